@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 Array = NDArray[np.float64]
+FLOAT = np.dtype(float)
 SHORT = 16
 
 
@@ -63,7 +64,7 @@ def require_same_order(names: str, first: Any, second: Any, axes: tuple[int, int
 
 def as_vector(value: ArrayLike, name: str, size: int | None = None) -> Array:
     """A flat vector, from a number, a list, a row or a column."""
-    is_clean = type(value) is np.ndarray and value.shape == (size,) and value.dtype == float
+    is_clean = type(value) is np.ndarray and value.shape == (size,) and value.dtype is FLOAT
     if is_clean and is_finite(vector := np.array(value)):
         return vector
     array = as_array(value, name)

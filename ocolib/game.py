@@ -3,7 +3,6 @@
 import math
 from array import array
 from collections.abc import Iterable
-from operator import length_hint
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -15,7 +14,7 @@ from .losses.base import Loss, as_loss
 from .memory import Memory, as_memory
 from .objectives.objective import Objectives
 from .rules.base import Round
-from .rules.witness import FIRST_WITNESSED, WITNESS_PERIOD, Witness, far_points, python_terms
+from .rules.witness import Witness, far_points, python_terms, witnessed_rounds
 from .run import Run
 
 
@@ -61,36 +60,34 @@ def play(
         raise ValueError("learner has already played, and a game starts in round 1: make another")
     as_instance(losses, "losses", Iterable, "an iterable of losses, one for each round")
     referee, relay = _referee(learner, memory)
-    played = np.empty((length_hint(losses) or 1, referee.domain.dim))
-    suffered, idealised, witnesses = array("d"), [], []
-    for t, loss in enumerate(with_progress(losses, progress), start=1):
-        if t > len(played):
-            played = np.concatenate([played, np.empty_like(played)])
+    timeline, dim = referee.timeline, referee.domain.dim
+    played, suffered, idealised, witnesses = bytearray(), array("d"), [], []
+    for loss, is_witnessed in zip(with_progress(losses, progress), witnessed_rounds()):
         with referee.guard:
             try:
-                played[t - 1] = x = referee.committed()
-                current = as_loss(loss).reveal(referee.timeline)
+                x = referee.committed()
+                current = as_loss(loss).reveal(timeline)
                 # The score is taken before the learner sees the round.
-                value, function = current.suffered(), current.idealised().read_only()
+                value, function = current.suffered(), current._for_the_record()
                 if not math.isfinite(value):
                     raise ValueError("loss must be finite, but it overflows on this history")
-                if (t <= FIRST_WITNESSED or t % WITNESS_PERIOD == 0) and python_terms(function):
+                if is_witnessed and python_terms(function):
+                    t = len(suffered) + 1
                     witnesses.append(Witness(function, far_points(x, referee.domain, t), t))
                 if relay:
                     is_true = memory is None
-                    relay.loss = (
-                        loss if is_true else loss.linearised(referee.timeline, learner.memory)
-                    )
+                    relay.loss = loss if is_true else loss.linearised(timeline, learner.memory)
                 referee.learn(current)
             except ValueError as error:
-                raise in_round(t, error) from error
+                raise in_round(len(suffered) + 1, error) from error
+        played += x.tobytes()
         suffered.append(value)
         idealised.append(function)
     if not suffered:
         raise ValueError("losses is empty: a game needs at least one round")
-    played = frozen(played if len(played) == len(suffered) else played[: len(suffered)].copy())
-    scores = frozen(np.asarray(suffered)), Objectives(idealised)
-    return Run(played, *scores, referee.domain, referee.memory, referee.rests_at, tuple(witnesses))
+    decisions = frozen(np.frombuffer(played).reshape(-1, dim))
+    record = decisions, frozen(np.asarray(suffered)), Objectives(idealised)
+    return Run(*record, referee.domain, referee.memory, referee.rests_at, tuple(witnesses))
 
 
 class _Relay:

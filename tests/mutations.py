@@ -76,8 +76,8 @@ MUTATIONS = [
         "FTRL climbs the gradient",
         "b_ftrl",
         "domains/regularisers.py",
-        "gradient / -weight",
-        "gradient / weight",
+        "_leader(gradient, weight)",
+        "_leader(-gradient, weight)",
     ),
     Mutation(
         "step size is doubled",
@@ -90,7 +90,7 @@ MUTATIONS = [
         "learner looks ahead",
         "d_lower_bounds",
         "game.py",
-        "played[t - 1] = x = referee.committed()",
+        "x = referee.committed()",
         "if relay is None and learner._leader._step.weight:\n"
         "                    import copy\n"
         "                    twin = copy.deepcopy(learner._leader)\n"
@@ -99,7 +99,7 @@ MUTATIONS = [
         "                    twin.update(loss.reveal(future))\n"
         "                    learner._leader.decide()\n"
         "                    learner._leader._decision = twin.decide()\n"
-        "                played[t - 1] = x = referee.committed()",
+        "                x = referee.committed()",
     ),
     Mutation(
         "regret ignores the true history",
@@ -182,8 +182,8 @@ MUTATIONS = [
         "mean step starts from the newest decision",
         "n_optimal_learner",
         "rules/running_mean.py",
-        "(self._shares if len(recent) == n else self._shares[: len(recent)]).dot(recent)",
-        "recent[0].copy()",
+        "self._shares[: len(rows)].dot(rows)",
+        "rows[0].copy()",
     ),
     Mutation(
         "price of memory counts an age too few",

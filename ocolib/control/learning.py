@@ -4,7 +4,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from .._inputs import Array, as_flag
-from ..rules.base import Rule, checked_decision
+from ..domains.base import as_member
+from ..rules.base import Rule
 from .controllers import Controller
 from .costs import Cost
 from .guard import Gauge, Guard
@@ -104,7 +105,7 @@ class RuleController(Controller):
         return self.policies.unflatten(self.rule.decide())
 
     def _decide(self) -> None:
-        self._decision = checked_decision(self.rule.decide(), self.policies)
+        self._decision = as_member(self.rule.decide(), "the decision", self.policies)
 
     def _added(self, course: Course, state: Array, error: Array) -> Array:
         self._response.advance(course.disturbance, course.feedforward)

@@ -13,7 +13,7 @@ from .._inputs import Array, as_array, as_instance, as_matrix, as_vector, frozen
 from .._progress import with_progress
 from ..objectives.objective import Objective
 from ..objectives.python_function import PythonFunction
-from ..rules.witness import FIRST_WITNESSED, WITNESS_PERIOD, Witness
+from ..rules.witness import Witness, witnessed_rounds
 from ..solvers import Minimiser
 from .controllers import Controller
 from .costs import ConvexCost, Cost, FunctionCost, ShiftedCost, as_cost
@@ -160,7 +160,7 @@ def simulate(
             "linearised=True, which has no limit"
         )
     states, inputs, paid, witnesses = [s], [], [], []
-    for t in with_progress(range(len(w)), progress):
+    for t, is_witnessed in zip(with_progress(range(len(w)), progress), witnessed_rounds()):
         try:
             shown = states[t] if shows_state else true.C.dot(states[t])
             seen = shown if e is None else shown + e[t]
@@ -173,9 +173,7 @@ def simulate(
                 paid[t] = functions[t].checked_value(
                     s - set_points[t, :n], inputs[t] - set_points[t, n:]
                 )
-            if isinstance(functions[t], FunctionCost) and (
-                t < FIRST_WITNESSED or t % WITNESS_PERIOD == 0
-            ):
+            if is_witnessed and isinstance(functions[t], FunctionCost):
                 witnesses.append(_witness(functions[t], model, abs(states[t]).max(), t))
         except ValueError as error:
             raise in_round(t, error) from error

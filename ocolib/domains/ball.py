@@ -46,11 +46,16 @@ class Ball(Domain):
         return [cp.norm(x / self.radius, 2) <= 1]
 
     def _plainly_contains(self, x: Array) -> bool:
-        return bool(np.vdot(x, x) <= 2 * self.D * (1 + 1e-12))
+        return float(np.vdot(x, x)) <= self.D * (2 + 2e-12)
 
     def projection(self, point: Array) -> Array:
         length = norm(point)
         return point if length <= self.radius else point * (self.radius / length)
+
+    def _leader(self, gradient: Array, weight: float) -> Array:
+        if (length := norm(gradient)) <= weight * self.radius:
+            return gradient / -weight
+        return gradient * (-self.radius / length)
 
     def project_rows(self, points: Array) -> Array:
         return points * (self.radius / np.maximum(row_norms(points), self.radius)[:, None])

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from .._clarabel import cp
-from .._inputs import Array, as_count, as_instance, as_real, as_vector, float_type, norm
+from .._inputs import FLOAT, Array, as_count, as_instance, as_real, as_vector, float_type, norm
 
 MAX_SIZE = 1e100  # of a domain, and 1/MAX_SIZE at least: step sizes need its square, and more
 
@@ -140,6 +140,10 @@ class Domain(ABC):
         list of cvxpy constraints
         """
 
+    def _leader(self, gradient: Array, weight: float) -> Array:
+        """The point of the set at which <gradient, x> + weight · ‖x‖²/2 is least."""
+        return self.projection(gradient / -weight)
+
     def project_rows(self, points: Array) -> Array:
         """`projection` of each row of an array of shape (n, dim)."""
         return np.array([self.projection(point) for point in points])
@@ -193,7 +197,7 @@ def require_ordinary_size(size: float, name: str) -> None:
 
 def as_member(point: ArrayLike, name: str, domain: Domain) -> Array:
     """A float copy of a point, once it is seen to lie in the domain."""
-    is_clean = type(point) is np.ndarray and point.shape == (domain.dim,) and point.dtype == float
+    is_clean = type(point) is np.ndarray and point.dtype is FLOAT and point.shape == (domain.dim,)
     if is_clean and domain._plainly_contains(x := np.array(point)):
         return x
     x = as_vector(point, name, domain.dim)

@@ -71,13 +71,16 @@ class Mirror(BaseRegulariser):
 
     @abstractmethod
     def mirror_step(self, steps: Array) -> tuple[Array, Array]:
-        """For each row s, the minimiser x of D_R(x, x_1) - <s, x>, and ∇R(x) - ∇R(x_1)."""
+        """For a step s, the minimiser x of D_R(x, x_1) - <s, x>, and ∇R(x) - ∇R(x_1).
+
+        The Euclidean one also takes several steps at once, as the columns of a matrix.
+        """
 
     @abstractmethod
-    def gaps(self, slopes: Array, masses: Array, points: Array) -> Array:
-        """The gaps of Algorithm N.2, summed over the ages k, for each of several learners.
+    def gaps(self, slopes: Array, masses: Array, points: Array) -> Any:
+        """The gaps of Algorithm N.2, summed over the ages k, from each age's v_k, μ_k and x_k.
 
-        The arguments have a row for each age: v_k, and each learner's μ_k and decision x_k.
+        The Euclidean one also takes a row of masses for each of several learners.
         """
 
 
@@ -105,25 +108,24 @@ class Euclidean(Mirror):
         return cp.sum_squares(self._from_start(x)) / 2
 
     def leader(self, gradient: Array, weight: float) -> Array:
-        step = gradient / -weight
-        return self.domain.projection(step if self.start is None else self.start + step)
+        if self.start is None:
+            return self.domain._leader(gradient, weight)
+        return self.domain.projection(self.start - gradient / weight)
 
     def _from_start(self, x: Any) -> Any:
         return x if self.start is None else x - self.start
 
     def mirror_step(self, steps: Array) -> tuple[Array, Array]:
-        points = steps + self.first
-        if len(points) == 1:  # quicker, for the commonest case
-            points = self.domain.projection(points[0])[None]
-        else:
-            points = self.domain.project_rows(points)
-        return points, points - self.first
+        if steps.ndim == 1:
+            point = self.domain.projection(steps + self.first)
+            return point, point - self.first
+        points = self.domain.project_rows(steps.T + self.first)
+        return points.T, (points - self.first).T
 
-    def gaps(self, slopes: Array, masses: Array, points: Array) -> Array:
+    def gaps(self, slopes: Array, masses: Array, points: Array) -> Any:
         """Σ_k min(‖v_k‖²/(2μ_k), 2r‖v_k‖), where r is `radius`."""
         sizes = row_norms(slopes)
-        column = sizes[:, None]
-        return sizes.dot(column / np.maximum(masses, column / (4 * self.radius) + TINY)) / 2
+        return (sizes / np.maximum(masses, sizes / (4 * self.radius) + TINY)).dot(sizes) / 2
 
 
 class Entropy(Mirror):
@@ -205,18 +207,17 @@ class Entropy(Mirror):
         return shares
 
     def mirror_step(self, steps: Array) -> tuple[Array, Array]:
-        """For one row only: no rule runs several entropic learners at once."""
         logarithms = steps - steps.max()  # a constant in ∇R does nothing on the simplex
         shares = np.exp(logarithms + self._log_prior)
         return shares / shares.sum(), logarithms
 
-    def gaps(self, slopes: Array, masses: Array, points: Array) -> Array:
+    def gaps(self, slopes: Array, masses: Array, points: Array) -> Any:
         """Σ_k <v_k, x_k> + μ_k ln <x_k, exp(-v_k/μ_k)>, which is the gap exactly."""
-        slopes, points = slopes - slopes.min(axis=1, keepdims=True), points[:, 0]
+        slopes = slopes - slopes.min(axis=1, keepdims=True)
         # The floors stop an overflow and a log of 0. They leave the gap in its permitted range.
-        ratios = slopes / np.maximum(masses, 1e-200 * slopes + TINY)
+        ratios = slopes / np.maximum(masses[:, None], 1e-200 * slopes + TINY)
         mixed = np.log(np.vecdot(points, np.exp(-ratios)) + TINY)
-        return np.maximum(np.vdot(slopes, points) + mixed.dot(masses), 0)
+        return max(float(np.vdot(slopes, points) + mixed.dot(masses)), 0.0)
 
 
 class Regulariser(BaseRegulariser):

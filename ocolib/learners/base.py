@@ -9,7 +9,7 @@ from .._interrupts import InterruptGuard
 from ..domains.base import Domain, as_domain, as_member
 from ..losses.base import Loss, as_loss
 from ..memory import Memory, Timeline, as_memory
-from ..rules.base import Round, Rule, checked_decision
+from ..rules.base import Round, Rule
 
 
 class Learner(Protocol):
@@ -92,7 +92,7 @@ class RuleLearner:
     def committed(self) -> Array:
         """This round's decision. The first call checks it, and enters it in the history."""
         if self._decision is None:
-            self._decision = checked_decision(self.rule.decide(), self.domain)
+            self._decision = as_member(self.rule.decide(), "the decision", self.domain)
             self.timeline.push(self._decision)
         return self._decision
 

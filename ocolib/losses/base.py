@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from typing import Any
 
-from .._inputs import Array, as_instance
+from .._inputs import Array
 from ..memory import Memory, Timeline
 from ..objectives.python_function import Shape
 from ..rules.base import Round
@@ -48,15 +48,17 @@ class Loss(ABC):
 
 
 def as_loss(loss: Any) -> Loss:
+    if isinstance(loss, Loss):
+        return loss
     kinds = "a LinearLoss, QuadraticLoss, ConvexLoss or FunctionLoss, which wraps a plain function"
-    return as_instance(loss, "loss", Loss, kinds)
+    raise ValueError(f"loss must be {kinds}; got {loss!r:.80}")
 
 
 class HistoryRound(Round):
     """A round whose loss reads the part of the history that has this shape."""
 
     def __init__(self, timeline: Timeline, shape: Shape) -> None:
-        self._timeline, self.shape = timeline, shape
+        self._timeline, self.shape, self._lift = timeline, shape, timeline.lift(shape)
 
     @abstractmethod
     def history_gradient(self) -> Array:
@@ -66,12 +68,9 @@ class HistoryRound(Round):
         return self._timeline.by_age(self.history_gradient(), self.shape)
 
     def gradient(self) -> Array:
-        return self._timeline.lift(self.shape).pull(self.history_gradient())
+        return self._lift.pull(self.history_gradient())
 
     def charge(self) -> float:
-        history, inherited = self._history(), self._timeline.lift(self.shape).offset
+        history, inherited = self._timeline.history(self.shape), self._lift.offset
         decided = history if inherited is None else history - inherited
         return float(self.history_gradient().dot(decided))
-
-    def _history(self) -> Array:
-        return self._timeline.history(self.shape)

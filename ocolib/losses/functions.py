@@ -21,24 +21,25 @@ class FunctionRound(HistoryRound):
 
     def __init__(self, function: Function, timeline: Timeline) -> None:
         self._timeline, self.shape, self._function = timeline, function.shape, function
+        self._lift = timeline.lift(function.shape)
         self._value: float | None = None
         self._gradient: Array | None = None
 
     def suffered(self) -> float:
         if self._value is None:
-            if isinstance(self._function, CvxpyFunction):  # whose gradient is dear
-                self._value = self._function.checked_value(self._history())
-            else:
-                self._value, self._gradient = self._function.evaluate(self._history())
+            self._value, self._gradient = self._function.evaluate(
+                self._timeline.history(self.shape)
+            )
         return self._value
 
     def idealised(self) -> Objective:
-        term = Term(self._function, self._timeline.lift(self.shape))
-        return Objective(_zeros(self._timeline.dim), None, 0.0, (term,))
+        return Objective(_zeros(self._timeline.dim), None, 0.0, (Term(self._function, self._lift),))
+
+    _for_the_record = idealised  # each call makes a new one, and its array is read-only
 
     def history_gradient(self) -> Array:
         if self._gradient is None:
-            self._value, self._gradient = self._function.tangent(self._history())
+            self._value, self._gradient = self._function.tangent(self._timeline.history(self.shape))
         return frozen(self._gradient)
 
 

@@ -65,19 +65,21 @@ class FormulaRound(HistoryRound):
 
     def __init__(self, function: Objective, timeline: Timeline, shape: Shape) -> None:
         self._function, self._timeline, self.shape = function, timeline, shape
+        self._lift = timeline.lift(shape)
         self._idealised: Objective | None = None
 
     def suffered(self) -> float:
-        return self._function.value(self._history())
+        return self._function.value(self._timeline.history(self.shape))
 
     def idealised(self) -> Objective:
         if self._idealised is None:
-            self._idealised = self._function.composed(self._timeline.lift(self.shape))
+            self._idealised = self._function.composed(self._lift)
         return self._idealised
 
     def history_gradient(self) -> Array:
-        function = self._function
-        return function.gradient if function.is_linear else function.tangent(self._history())[1]
+        if self._function.is_linear:
+            return self._function.gradient
+        return self._function.tangent(self._timeline.history(self.shape))[1]
 
 
 class _Tangent(LinearLoss):

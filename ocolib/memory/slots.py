@@ -117,23 +117,25 @@ class SlotTimeline(Timeline):
         self._memory = memory
         self._decisions = array("d")  # oldest first, end to end
         self._slots = 0
-        self._before = np.zeros(dim)  # what was played before round 1
+        self._newest = self._before = np.zeros(dim)  # what was played before round 1
 
     def rest_at(self, decision: Array) -> None:
-        self._before = decision
+        self._newest = self._before = decision
 
     def push(self, decision: Array) -> None:
-        if self.rounds >= (self._memory.length or math.inf):
-            del self._decisions[: self.dim]
-        self._decisions.frombytes(decision.tobytes())
+        self._newest = decision.copy()
         self.rounds += 1
+        if (length := self._memory.length) != 1:
+            self._decisions.frombytes(decision.tobytes())
+            if length and self.rounds > length:
+                del self._decisions[: self.dim]
 
     def history(self, shape: tuple[int, ...]) -> Array:
         slots = shape[0]
+        if slots == 1:
+            return self._newest.copy()
         if slots != self._slots:
             self._read(slots)
-        if slots == 1 and self.rounds:
-            return np.frombuffer(self._decisions[-self.dim :])
         recent = np.frombuffer(self._decisions).reshape(-1, self.dim)[: -slots - 1 : -1]
         if len(recent) < slots:
             recent = np.concatenate([recent, np.tile(self._before, (slots - len(recent), 1))])

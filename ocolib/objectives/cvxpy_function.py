@@ -81,6 +81,10 @@ class CvxpyFunction:
             )
         return value
 
+    def evaluate(self, point: Array) -> tuple[float, None]:
+        """The value alone. The gradient is dear, so it is left until `tangent` is asked for it."""
+        return self.checked_value(point), None
+
     def tangent(self, point: Array) -> tuple[float, Array]:
         """The value and a flat subgradient at a flat point."""
         value = self.checked_value(point)

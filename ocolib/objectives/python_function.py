@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from .._inputs import Array, Undefined, as_array, as_real, norm
+from .._inputs import FLOAT, Array, Undefined, as_array, as_real, norm
 
 Shape = tuple[int, ...]
 SLIPS = (ValueError, TypeError, IndexError, ArithmeticError)  # what a user's function may raise
@@ -59,23 +59,25 @@ class PythonFunction:
         value, gradient = self._call(point)
         if gradient is None:
             return value, None
-        if type(gradient) is not np.ndarray or gradient.dtype != float:
-            gradient = as_array(gradient, f"the gradient of {self.name}")
-        fits = self.shape, point.shape
-        if gradient.shape not in fits and gradient.squeeze().shape not in (
-            point.shape,
-            tuple(size for size in self.shape if size > 1),
-        ):
-            raise ValueError(
-                f"the gradient of {self.name} must have the shape of its argument, "
-                f"{self.shape}; got {gradient.shape}"
-            )
+        is_clean = type(gradient) is np.ndarray and gradient.dtype is FLOAT
+        if not (is_clean and gradient.shape in (self.shape, point.shape)):
+            gradient = self._as_gradient(gradient)
         gradient = gradient.flatten()
         if not math.isfinite(mark := np.vdot(gradient, _probe(gradient.size))):
             as_array(gradient, f"the gradient of {self.name}")
         if self._first_mark is None:
             self._first_mark = mark
         return value, gradient
+
+    def _as_gradient(self, given: Any) -> Array:
+        gradient = as_array(given, f"the gradient of {self.name}")
+        fits = (math.prod(self.shape),), tuple(size for size in self.shape if size > 1)
+        if gradient.squeeze().shape not in fits:
+            raise ValueError(
+                f"the gradient of {self.name} must have the shape of its argument, "
+                f"{self.shape}; got {gradient.shape}"
+            )
+        return gradient
 
     def require_value(self, point: Array, value: float, t: int, *, is_first: bool = False) -> None:
         """Ask round t's question again. If that call was the first, compare its gradient too."""

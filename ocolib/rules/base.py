@@ -6,7 +6,6 @@ from typing import Protocol, runtime_checkable
 from numpy.typing import ArrayLike
 
 from .._inputs import Array
-from ..domains.base import Domain, as_member
 from ..objectives.objective import Objective
 
 NOT_FINITE = "loss must be finite, but it overflows or is undefined here"
@@ -40,6 +39,10 @@ class Round(ABC):
             Call it on a decision for its value, and use its `slope` for a subgradient.
         """
         raise _not_revealed("the whole function")
+
+    def _for_the_record(self) -> Objective:
+        """f̃_t, where nothing that a rule does can change it."""
+        return self.idealised().read_only()
 
     def curved(self) -> Objective:
         """f̃_t before any linearising. A rule may read from it how fast the gradient changes.
@@ -100,11 +103,6 @@ class Rule(Protocol):
         current : Round
             What this round's loss reveals.
         """
-
-
-def checked_decision(decision: ArrayLike, domain: Domain) -> Array:
-    """A float copy of a decision, once it is seen to lie in the domain."""
-    return as_member(decision, "the decision", domain)
 
 
 def _not_revealed(what: str) -> ValueError:

@@ -1,6 +1,7 @@
 """The mean step of chapter N, and its tracking version of chapter O."""
 
 import math
+from typing import Generic, TypeVar
 
 import numpy as np
 
@@ -9,39 +10,48 @@ from ..domains.polytopes import Simplex
 from ..domains.regularisers import Entropy, Mirror
 from ..memory.age_weights import AgeWeights
 from .base import NOT_FINITE, Round
-from .running_mean import Past, RunningMean
+from .running_mean import Past, RunningMean, over_ages
 from .steps import Adaptive, Schedule, Step
 
 COPIES = 12  # enough for every path of up to two million rounds
+Weights = TypeVar("Weights", float, Array)
 
 
-class MeanSteps:
-    """Mean steps that see the same slopes, each with its own weight λ = 1/γ. One is a row."""
+class MeanSteps(Generic[Weights]):
+    """Mean steps that see the same slopes, each with its own weight λ = 1/γ.
 
-    def __init__(self, mirror: Mirror, ages: AgeWeights, count: int) -> None:
+    One of them has a vector for its point and a float for its weight, which is much the quickest.
+    Several have a column and an entry each, so that the same formulas serve both.
+    """
+
+    def __init__(self, mirror: Mirror, ages: AgeWeights, weights: Weights) -> None:
         self.mirror, self._ages = mirror, ages
-        self.points, self.weights = np.tile(mirror.first, (count, 1)), np.zeros(count)
+        self.weights: Weights = weights
+        self.points = np.add.outer(mirror.first, weights)
         self.past_points = Past(self.points, ages.reach)
-        self._past_weights = Past(self.weights, ages.reach)
-        self._mean = RunningMean(ages, (self.points.size,))  # of λ_s (∇R(x_s) - ∇R(x_1))
+        self._past_weights = Past(weights, ages.reach)
+        self._mean = RunningMean(ages, self.points.shape)  # of λ_s (∇R(x_s) - ∇R(x_1))
 
     def weighted_step(self, gradient: Array) -> Array:
         """λ_{t+1} times the next step from x_1, before it is brought back to the domain."""
-        return _finite(self._mean.value.reshape(self.points.shape) - gradient / self._ages.total)
+        return _finite(self._mean.value - gradient / self._ages.total)
 
-    def next_weights(self, slopes: Array, budgets: Array | float) -> Array:
+    def next_weights(self, slopes: Array, budgets: Weights) -> Weights:
         """The next adaptive weights: each round adds its gaps, divided by W · budget."""
         n = len(slopes)
-        masses = self._past_weights.newest(n) * self._ages.first(n)[:, None]
+        masses = self._past_weights.newest(n).T * self._ages.first(n)
         gaps = self.mirror.gaps(slopes, masses, self.past_points.newest(n))
         return _finite(self.weights + gaps / (self._ages.mass * budgets))
 
-    def move(self, step: Array, weights: Array) -> None:
-        column = weights[:, None]
+    def move(self, step: Array, weights: Weights) -> None:
         # A weight is 0 only while no slope has told one decision from another.
-        self.points, duals = self.mirror.mirror_step(step / np.where(column > 0, column, np.inf))
+        if isinstance(weights, float):
+            step = step / (weights or math.inf)
+        else:
+            step = step / np.where(weights > 0, weights, math.inf)
+        self.points, duals = self.mirror.mirror_step(step)
         self.weights = weights
-        self._mean.add((column * duals).ravel())
+        self._mean.add(duals * weights)
         self.past_points.add(self.points)
         self._past_weights.add(weights)
 
@@ -50,7 +60,7 @@ class MeanRule:
     """One gradient step from the weighted mean of the remembered decisions."""
 
     def __init__(self, mirror: Mirror, ages: AgeWeights, step: Step) -> None:
-        self._steps, self._reach = MeanSteps(mirror, ages, 1), ages.reach
+        self._steps, self._reach = MeanSteps(mirror, ages, 0.0), ages.reach
         self._step, self._rounds = step, 0
         self._step.begin(1)
         self._pending: Array | None = None  # the move that the next `decide` makes
@@ -61,20 +71,20 @@ class MeanRule:
 
     def decide(self) -> Array:
         if self._pending is not None:
-            self._step.begin(self._rounds + 1)
             if isinstance(self._step, Schedule):
+                self._step.begin(self._rounds + 1)
                 _require_step(self._pending, self._step.weight)
-            self._steps.move(self._pending, np.array([self._step.weight]))
+            self._steps.move(self._pending, self._step.weight)
             self._pending = None
-        return self._steps.points[0]
+        return self._steps.points
 
     def update(self, current: Round) -> None:
         size = self._step
         if isinstance(size, Adaptive):
             slopes = current.slopes()[: self._reach]
-            step = self._steps.weighted_step(np.add.reduce(slopes))  # refuses a slope that is NaN
+            step = self._steps.weighted_step(over_ages(slopes))  # refuses a slope that is NaN
             if size.budget:
-                size.weight = self._steps.next_weights(slopes, size.budget).item()
+                size.weight = float(self._steps.next_weights(slopes, size.budget))
         else:
             step = self._steps.weighted_step(current.gradient())
             _require_step(step, size.weight)
@@ -88,39 +98,40 @@ class TrackingRule:
     def __init__(self, mirror: Mirror, ages: AgeWeights) -> None:
         self._reach = ages.reach
         self._budgets = mirror.max_divergence * 4.0 ** np.arange(COPIES)
-        self._copies = MeanSteps(mirror, ages, COPIES)
-        self._mixer = MeanSteps(Entropy().on(Simplex(COPIES)), ages, 1)
-        self._decision = mirror.first
+        self._copies = MeanSteps(mirror, ages, np.zeros(COPIES))
+        self._mixer = MeanSteps(Entropy().on(Simplex(COPIES)), ages, 0.0)
+        self._first = self._decision = mirror.first
 
     @property
     def shares(self) -> Array:
-        return self._mixer.points[0].copy()
+        return self._mixer.points.copy()
 
     def decide(self) -> Array:
         return self._decision
 
     def update(self, current: Round) -> None:
-        copies, mixer, first = self._copies, self._mixer, self._copies.mirror.first
-        slopes = _finite(current.slopes()[: self._reach])
+        copies, mixer, first = self._copies, self._mixer, self._first[:, None]
+        slopes = current.slopes()[: self._reach]
+        step = copies.weighted_step(over_ages(slopes)[:, None])  # refuses a slope that is NaN
         if not self._budgets[0]:  # the domain is one point
             return
-        charges = np.vecdot(copies.past_points.newest(len(slopes)) - first, slopes[:, None])
-        step = copies.weighted_step(slopes.sum(axis=0)), copies.next_weights(slopes, self._budgets)
+        weights = copies.next_weights(slopes, self._budgets)
+        charges = (slopes[:, None] @ (copies.past_points.newest(len(slopes)) - first))[:, 0]
         mix = (
-            mixer.weighted_step(charges.sum(axis=0)),
+            mixer.weighted_step(over_ages(charges)),
             mixer.next_weights(charges, mixer.mirror.max_divergence),
         )
-        copies.move(*step)
+        copies.move(step, weights)
         mixer.move(*mix)
-        self._decision = first + mixer.points[0].dot(copies.points - first)
+        self._decision = self._first + (copies.points - first).dot(mixer.points)
 
 
-def _finite(array: Array) -> Array:
-    if not is_finite(array):
+def _finite(value: Weights) -> Weights:
+    if not (math.isfinite(value) if isinstance(value, float) else is_finite(value)):
         raise ValueError(NOT_FINITE)
-    return array
+    return value
 
 
 def _require_step(step: Array, weight: float) -> None:
-    if not norm(step.ravel()) / weight < 1e300:
+    if not norm(step) / weight < 1e300:
         raise ValueError("step_size times the loss's gradient overflows")

@@ -12,7 +12,7 @@ from .._inputs import Array, Undefined
 from ..memory.age_weights import AgeWeights
 from ..objectives.objective import Objective
 from .base import NOT_FINITE, Round, Rule
-from .running_mean import Past, RunningMean
+from .running_mean import Past, RunningMean, over_ages
 
 TRIALS = 0.8 ** np.arange(150, -1, -1)  # the first scales that are tried, from 3e-15 up to 1
 FLOOR = 32  # the scale may fall this far below the first one
@@ -43,7 +43,7 @@ class LearntScale:
         steps = self._steps
         slopes = current.slopes()[: steps.reach]
         charges, step = steps.plan(slopes)
-        gradient = slopes[0] if len(slopes) == 1 else np.add.reduce(slopes)
+        gradient = over_ages(slopes)
         if len(charges) == len(slopes):
             charge = sum(charges) + float(gradient.dot(self._first))
         else:  # the oldest decisions were played as proposed, and y - x = (1 - s)(y - x_1) since

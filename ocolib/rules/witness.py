@@ -1,6 +1,8 @@
 """Noticing that a user's function has changed since it was observed."""
 
 import math
+from collections.abc import Iterator
+from itertools import chain, cycle
 
 import numpy as np
 
@@ -9,8 +11,13 @@ from ..domains.base import Domain
 from ..objectives.objective import Objective, Term
 from ..objectives.python_function import PythonFunction
 
-# Data that change do so all through a game, so these rounds are enough to witness it.
-FIRST_WITNESSED, WITNESS_PERIOD = 16, 61
+
+def witnessed_rounds() -> Iterator[bool]:
+    """Whether to witness each round in turn: the first 16, and then one in 61.
+
+    Data that change do so all through a game, so these are enough to see it.
+    """
+    return chain([True] * 16, cycle([False] * 60 + [True]))
 
 
 class Witness:
