@@ -75,7 +75,7 @@ MUTATIONS = [
     Mutation(
         "FTRL climbs the gradient",
         "b_ftrl",
-        "domains/regularisers.py",
+        "solvers/minimiser.py",
         "_leader(gradient, weight)",
         "_leader(-gradient, weight)",
     ),

@@ -108,9 +108,8 @@ class Euclidean(Mirror):
         return cp.sum_squares(self._from_start(x)) / 2
 
     def leader(self, gradient: Array, weight: float) -> Array:
-        if self.start is None:
-            return self.domain._leader(gradient, weight)
-        return self.domain.projection(self.start - gradient / weight)
+        step = gradient / -weight
+        return self.domain.projection(step if self.start is None else self.start + step)
 
     def _from_start(self, x: Any) -> Any:
         return x if self.start is None else x - self.start

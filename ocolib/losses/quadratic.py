@@ -48,10 +48,8 @@ class QuadraticLoss(HistoryLoss):
             raise ValueError(
                 f"gradient must have {len(Q)} entries, to match hessian; got shape {g.shape}"
             )
-        self._function, self._shape = (
-            Objective(g.ravel(), Q, as_real(constant, "constant")),
-            g.shape,
-        )
+        self._function: Objective = _Expanded(g.ravel(), Q, as_real(constant, "constant"))
+        self._shape = g.shape
 
     @classmethod
     def least_squares(cls, matrix: ArrayLike, target: ArrayLike) -> "QuadraticLoss":
@@ -99,3 +97,11 @@ class QuadraticLoss(HistoryLoss):
     def reveal(self, timeline: Timeline) -> HistoryRound:
         shape = timeline.shape_of(self._shape, "the quadratic loss's gradient", flat=True)
         return FormulaRound(self._function, timeline, shape)
+
+
+class _Expanded(Objective):
+    """A quadratic of the history. Each round evaluates it, so it uses Horner's shorter form."""
+
+    def value(self, x: Array) -> float:
+        assert self.hessian is not None
+        return float((self.hessian.dot(x) / 2 + self.gradient).dot(x)) + self.constant

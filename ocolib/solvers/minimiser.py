@@ -100,6 +100,8 @@ class Minimiser:
         if hessian is None:
             if weight == 0:
                 return self.domain.minimise_linear(gradient)
+            if self.regulariser.is_euclidean and self.regulariser.start is None:
+                return self.domain._leader(gradient, weight)
             return self.regulariser.leader(gradient, weight)
         if weight == 0 or self.regulariser.is_euclidean:
             if self.regulariser.start is not None:
