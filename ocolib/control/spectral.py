@@ -28,6 +28,9 @@ class SpectralBalls(Domain):
         blocks = (rows[s].reshape(self.shape[1:], order="C") for s in range(length))
         return [cp.sigma_max(block) <= 1 for block in blocks]
 
+    def _plainly_contains(self, x: Array) -> bool:
+        return math.hypot(*x.tolist()) <= min(self._bounds.tolist())
+
     def projection(self, point: Array) -> Array:
         blocks = point.reshape(self.shape)
         inside = clip(blocks, self._bounds)

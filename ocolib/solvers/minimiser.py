@@ -106,7 +106,9 @@ class Minimiser:
         if weight == 0 or self.regulariser.is_euclidean:
             if self.regulariser.start is not None:
                 gradient = gradient - weight * self.regulariser.start
-            return self.domain.minimise_quadratic(hessian + weight * np.eye(len(hessian)), gradient)
+            hessian = hessian.astype(float)  # a copy, for the weight to go on its diagonal
+            hessian.flat[:: len(hessian) + 1] += weight
+            return self.domain.minimise_quadratic(hessian, gradient)
         return None
 
     def _search(self, objective: Objective, weight: float, guess: Array | None = None) -> Minimum:
