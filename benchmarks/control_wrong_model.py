@@ -14,7 +14,7 @@ from ocolib.control.observer import default_gain
 from .control import report
 from .control_plants import Array, delayed, disturbances, heater, held_out_plants, lag, resonance
 
-FIRST_SEED = 20_000  # the guard was developed on lower seeds
+FIRST_SEED = 30_000  # the guard was developed on lower seeds
 EFFORT = 0.01  # the weight of the input, in the comparison with PI
 simulate = partial(control.simulate, progress=False)
 
@@ -83,7 +83,7 @@ def delay_table() -> None:
     print(f"{'':14}   plants   rounds   median      90%    worst  above 2 above 100")
     print("  default     " + delay_row(100, 5000), flush=True)
     print("  tracking    " + delay_row(100, 5000, tracking=True), flush=True)
-    print("  guard=False " + delay_row(100, 500, guard=False), flush=True)
+    print("  guard=False " + delay_row(100, 5000, guard=False), flush=True)
 
 
 def weathers(plant: control.Plant, rounds: int = 1000) -> dict[str, Array]:
@@ -96,6 +96,8 @@ def weathers(plant: control.Plant, rounds: int = 1000) -> dict[str, Array]:
         "slow": np.sin(t / 64) + 0.03 * noise,
         "gusts": sine + 10 * noise * (t % 150 == 100),
         "swells": sine + 5 * np.exp(-(((t % 170 - 100) / 5) ** 2)),
+        "long swells": sine + 5 * np.exp(-(((t % 310 - 200) / 30) ** 2)),
+        "sharp swells": sine + 10 * np.exp(-(((t % 230 - 130) / 3) ** 2)),
     }
 
 
@@ -110,6 +112,17 @@ def false_alarm_row(plant: control.Plant) -> str:
         mark = "!" if guarded.guard and guarded.guard.faults else " "
         row += f"{(lqr - ours) / (lqr - most):8.2f}{mark}"
     return row
+
+
+def white_noise_row(plant: control.Plant, runs: int = 400) -> str:
+    """In how many runs the guard pauses, and in how many it warns."""
+    counts = np.zeros(2, int)
+    for seed in range(FIRST_SEED, FIRST_SEED + runs):
+        controller = control.FTRLController(plant)
+        simulate(controller, disturbances("Gaussian", plant, seed, 600))
+        assert controller.guard
+        counts += [controller.guard.alarms > 0, controller.guard.faults > 0]
+    return "".join(f"{number:9}" for number in counts)
 
 
 def process_cost(
@@ -189,10 +202,12 @@ def main() -> None:
         title = "A right model: the share of the gain over LQR that the guard keeps"
         report(
             title,
-            "  steady    storm     slow    gusts   swells",
+            "  steady    storm     slow    gusts   swells     long    sharp",
             false_alarm_row,
             held_out_plants(),
         )
+        scalar = {"scalar": control.Plant(0.9, 1)}
+        report("White noise: runs of 400", "    pause  warning", white_noise_row, scalar)
         baseline_table()
 
 

@@ -7,6 +7,7 @@ sees whether the surprise goes away. This is a precaution, with no proof of stab
 """
 
 from collections import deque
+from typing import NamedTuple
 
 import numpy as np
 from scipy.linalg import block_diag
@@ -19,7 +20,9 @@ FADE = 0.9  # of the recent peaks, each round
 RISE = 4.0  # an alarm needs the surprise at this multiple of its usual level,
 COST_RISE = 2.0  # and the cost at this multiple of what the feedback alone paid
 FALL = 0.4  # the learner is at fault if a pause brings the surprise below this share
-BLOCK = 12  # rounds. The first pause lasts two blocks, and the others at least three
+SLIGHT = 0.1  # a learnt term below this share of the surprise is unlikely to have caused it
+ONE_SIDED = 0.35  # a surprise keeps its direction if averaging leaves this share of it
+BLOCK = 12  # rounds. The first pause lasts two blocks, and one that is judged at least three
 PROMPT, PATIENCE = 10, 16  # an alarm within so many rounds may take a pause so many times as long
 WINDOW = 100  # rounds, after which a calmer level becomes the usual one
 CUT, LEAST_TRUST = 0.1, 1e-4  # a fault multiplies the trust by the first, down to the second
@@ -27,21 +30,34 @@ RECOVERY = 0.005  # the growth of the trust in a round, which halves with each f
 FORGIVENESS = 1000  # rounds at full trust, after which one fault is forgotten
 
 
+class Sizes(NamedTuple):
+    """The squared sizes of a round, in measures that no choice of units changes."""
+
+    surprise: float
+    cost: float
+    input: float
+    move: float  # of the set point
+    learnt: float
+    drift: float  # the moving average of the surprise as a vector, in which swings cancel
+
+
 class Gauge:
-    """The squared sizes that a `Guard` watches, in measures that no choice of units changes."""
+    """Measures the `Sizes` of each round."""
 
     def __init__(self, design: Design) -> None:
         G, size, (_, Q, R) = design.plant.G, design.basis.T @ design.basis, design.regulator
-        n, m = G.shape
+        (n, m), push = G.shape, G.T @ size @ G
         # A little of the state counts as surprise, so that rounding errors raise no alarm.
-        self._weights = block_diag(size, 1e-20 * size, Q, R, G.T @ size @ G, size)
-        self._sums = block_diag(*(np.ones(length) for length in (2 * n, n + m, m, n)))
+        self._weights = block_diag(size, 1e-20 * size, Q, R, push, size, push, size)
+        self._sums = block_diag(*(np.ones(length) for length in (2 * n, n + m, m, n, m, n)))
+        self._drift = np.zeros(n)
 
     def __call__(
-        self, surprise: Array, state: Array, error: Array, input: Array, move: Array
-    ) -> list[float]:
-        z = np.concatenate([surprise, state, error, input, input, move])
-        return self._sums.dot(z * self._weights.dot(z)).tolist()
+        self, surprise: Array, state: Array, error: Array, input: Array, move: Array, learnt: Array
+    ) -> Sizes:
+        self._drift = self._drift + RATE * (surprise - self._drift)
+        z = np.concatenate([surprise, state, error, input, input, move, learnt, self._drift])
+        return Sizes(*self._sums.dot(z * self._weights.dot(z)).tolist())
 
 
 class Level:
@@ -65,13 +81,14 @@ class Guard:
     def __init__(self) -> None:
         self.trust, self.faults, self.alarms = 1.0, 0, 0
         self.is_paused = True
-        self._surprise, self._cost = Level(), Level()
+        self._surprise, self._cost, self._learnt = Level(), Level(), Level()
         self._recent_surprise = 0.0  # its fading peak
         self._excused = self._outside = 0.0  # levels that pass for some rounds, and for hundreds
         self._recent_inputs = deque([0.0] * 5, maxlen=5)  # their fading peak, in the last rounds
         self._age = self._trusted = 0  # rounds since a pause began or ended, and at full trust
         self._played = 0  # rounds between the last two pauses
         self._at_alarm = 0.0
+        self._is_slight = self._is_swell = False  # what may excuse the latest alarm
         self._blocks: list[float] = []  # the peak of the surprise in each block of this pause
         self._record, self._records = 0.0, 0  # the highest usual level, and how often it rose
 
@@ -84,11 +101,11 @@ class Guard:
         """How fast a load may be estimated. That loop is the suspect if a pause does not help."""
         return 0.5**self._records
 
-    def watch(self, surprise: float, cost: float, input: float, move: float) -> None:
-        """Take a round's squared sizes. `move` is that of any change of the set point."""
-        self._excuse(surprise, input, move)
-        self._surprise.add(surprise)
-        self._cost.add(cost)
+    def watch(self, sizes: Sizes) -> None:
+        self._excuse(sizes.surprise, sizes.input, sizes.move)
+        self._surprise.add(sizes.surprise)
+        self._cost.add(sizes.cost)
+        self._learnt.add(sizes.learnt)
         self._age += 1
         if self.is_paused:
             if self._age % BLOCK == 0:
@@ -97,7 +114,7 @@ class Guard:
             self._surprise.now > RISE * max(self._surprise.usual, self._excused, self._outside)
             and self._cost.now > COST_RISE * self._cost.usual
         ):
-            self._pause()
+            self._pause(sizes.drift)
         else:
             self._relax()
 
@@ -109,15 +126,24 @@ class Guard:
         self._excused = max(FADE * self._excused, move, surprise / 2 if is_gust else 0.0)
         self._recent_surprise = max(FADE * self._recent_surprise, surprise)
 
-    def _pause(self) -> None:
+    def _pause(self, drift: float) -> None:
         self.is_paused, self._at_alarm, self._blocks = True, self._surprise.now, []
         self._played, self._age, self._trusted = self._age, 0, 0
         self.alarms += 1
+        # Noise can raise one alarm by chance. But even a slight term can pump a loop that rings.
+        self._is_slight = self.alarms == 1 and self._learnt.now < SLIGHT * self._at_alarm
+        # The echo of a delay swings to and fro. A load that swells keeps its direction.
+        is_one_sided = drift > ONE_SIDED * self._at_alarm
+        self._is_swell = not self.faults and is_one_sided and self._played > WINDOW / 2
         self._surprise.take_peak()
 
     def _end_block(self) -> None:
         blocks, cost = self._blocks, self._cost.take_peak()
         blocks.append(level := self._surprise.take_peak())
+        if len(blocks) == 1 and self._is_swell and self._surprise.now > self._at_alarm:
+            # It still grows without the learner, so a longer pause would only lose the gain.
+            self.is_paused, self._age, self._outside = False, self._played, level
+            return
         # The least length doubles, so that it comes to outlast any ringing of the feedback.
         least = 3 * 2 ** (self.faults + self._records) if self.alarms else 2
         if len(blocks) < least:
@@ -139,7 +165,7 @@ class Guard:
         has_fallen = level < FALL * self._at_alarm
         # What went on rising without the learner, after a long calm with it, came from outside.
         is_outside = self._blocks[0] > 1.5 * self._at_alarm and self._played > WINDOW / 2
-        if (has_fallen and not is_outside) or is_prompt:
+        if is_prompt or (has_fallen and not (is_outside or self._is_slight or self._is_swell)):
             self.faults += 1
             self.trust = max(CUT * self.trust, LEAST_TRUST)
         elif is_outside and has_fallen:

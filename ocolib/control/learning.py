@@ -113,8 +113,8 @@ class RuleController(Controller):
         if not (guard := self.guard):
             return learnt
         if course.surprise is not None:
-            sizes = self._gauge(course.surprise, state, error, self._last_input, course.move)
-            guard.watch(*sizes)
+            signals = course.surprise, state, error, self._last_input, course.move, learnt
+            guard.watch(self._gauge(*signals))
             self.steering.load_share = guard.load_share
         if guard.faults:
             self._notices.setdefault(STEPPED_IN, False)

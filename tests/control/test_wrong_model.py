@@ -56,6 +56,38 @@ def test_on_a_right_model_the_guard_is_silent_and_keeps_most_of_the_gain(weather
     assert lqr - guarded > 0.85 * (lqr - free) > 0
 
 
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize(("weather", "share"), [("swells", 0.6), ("long swells", 0.8)])
+def test_a_swell_that_passes_in_a_pause_is_not_blamed_on_the_learner(weather, share):
+    w = weathers(CART)[weather]
+    controllers = LQR(CART), FTRLController(CART), FTRLController(CART, guard=False)
+    lqr, guarded, free = (simulate(one, w, progress=False).costs.sum() for one in controllers)
+    assert controllers[1].guard.alarms > 0
+    assert lqr - guarded > share * (lqr - free) > 0
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("seed", [149, 198, 252])
+def test_an_alarm_that_white_noise_raises_by_chance_gives_no_warning(seed):
+    controller = FTRLController(Plant(0.9, 1))
+    simulate(controller, np.random.default_rng(seed).normal(size=300))
+    assert controller.guard.alarms == 1
+
+
+@pytest.mark.filterwarnings("ignore:the guard")
+def test_a_slight_learnt_term_is_excused_only_once():
+    trial = next(islice(delayed_trials(1500, first_seed=0), 26, None))
+    assert trial.cost(FTRLController) < 4 * trial.cost(LQR)
+
+
+def test_errors_that_keep_their_direction_are_still_a_fault_if_the_learner_causes_them():
+    w = np.sin(np.arange(1500) / 12) + np.random.default_rng(0).normal(0, 0.3, 1500)
+    model, true, cost = Plant(0.9, 0.1), Plant(0.9, -0.03), QuadraticCost(R=0.1)
+    with pytest.warns(RuntimeWarning, match="the guard"):
+        guarded = simulate(FTRLController(model, cost), w, plant=true, progress=False)
+    assert guarded.costs.mean() < 2 * simulate(LQR(model, cost), w, plant=true).costs.mean()
+
+
 @pytest.mark.parametrize("cost", [None, FunctionCost(lambda s, u: (s @ s + u @ u, (2 * s, 2 * u)))])
 def test_on_a_right_model_a_pause_changes_what_is_played_and_not_what_is_learnt(cost):
     w = weathers(CART, 60)["steady"]
