@@ -78,18 +78,6 @@ def step_row(plant: control.Plant) -> str:
     return "".join(f"{count:9}" for count in arrived)
 
 
-def following_row(plant: control.Plant) -> str:
-    """The late error and the largest one in following a sine, as shares of its amplitude."""
-    plant, errors = measuring(plant, int(plant.C[0].argmax())), []
-    for period in (100, 12):
-        r = np.sin(2 * np.pi * np.arange(T) / period)
-        for kind in (control.LQR, control.FTRLController):
-            run = simulate(kind(plant), np.zeros((T, plant.state_dim)), references=r)
-            missed = abs(run.states[:-1] @ plant.C[0] - r)
-            errors.append(f"{missed[-200:].max():7.2f} ({missed.max():.2f})")
-    return "".join(errors)
-
-
 def output_costs(plant: control.Plant, kind: str, seed: int, rounds: int = T) -> list[float]:
     """The mean costs of LQG, FTRL and the best DAC. The Kalman gain knows the sensor's noise."""
     w, L = disturbances(kind, plant, seed, rounds), plant.kalman_gain(1, 0.3**2)
@@ -172,8 +160,6 @@ def main() -> None:
         report(title, header, row, unstable_plants())
     title = "Steps of the set point completed, of four: by clipping alone, then with input_limits"
     report(title, "  clipped      LQR     FTRL", step_row, unstable_plants())
-    title = "Following a sine of period 100, then 12: the late error (target 1.1) and the largest"
-    report(title, 2 * "           LQR          FTRL", following_row, held_out_plants())
     title = "Outputs: gap closed from LQG (target 0.85), and cost over LQG's on noise (1.05)"
     report(title, "   closed    worst Gaussian    worst", outputs_row, held_out_plants())
     title = "A change of period: gap closed (target 0.9), and cost over LQR's on noise (1.07)"

@@ -2,7 +2,7 @@
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
-from scipy.signal import cont2discrete
+from scipy.signal import cont2discrete, tf2ss
 
 from ocolib import control
 
@@ -125,6 +125,37 @@ def heater(gain: float = 1.0) -> control.Plant:
 def resonance(period: float) -> control.Plant:
     cos, sin = 0.97 * np.cos(2 * np.pi / period), 0.97 * np.sin(2 * np.pi / period)
     return control.Plant([[cos, sin], [-sin, cos]], [0, 0.3], [1, 0])
+
+
+def from_roots(zeros: ArrayLike, poles: ArrayLike, gain: float, delay: int = 0) -> control.Plant:
+    denominator = np.pad(np.poly(poles).real, (0, delay))
+    return control.Plant(*tf2ss(gain * np.poly(zeros), denominator)[:3])
+
+
+def awkward_plants() -> dict[str, control.Plant]:
+    """Plants that had no part in the design of the forecast of a reference."""
+    crane = [[0.0, 1, 0, 0], [0, -0.2, 2, 0], [0.0, 0, 0, 1], [0, 0.1, -6, -0.02]]
+    hoist = sampled(crane, np.c_[[0, 1, 0, -0.5]], 0.2)
+    column = [[0.92, 0.03, 0], [0.05, 0.85, 0.05], [0, 0.1, 0.8]]
+    return {
+        "wrong-way boiler": from_roots([1.12], [1, 0.7], -0.4),
+        "long pipe": lag(0.7, 3, 24),
+        "unstable and late": from_roots([], [1.08, 0.6], 0.3, delay=4),
+        "crane": control.Plant(hoist.F, hoist.G, [1, 0, 2, 0]),
+        "ringing": from_roots([-0.5], 0.995 * np.exp([0.9j, -0.9j]), 0.5, delay=1),
+        "column": control.Plant(column, [[0.2, -0.1], [0, 0.1], [0.1, 0.3]], [1, 0, 0]),
+    }
+
+
+def random_process(seed: int) -> control.Plant:
+    """One to five poles up to 1.1 in size, perhaps a zero up to 1.8, and a delay of up to ten."""
+    rng, poles = np.random.default_rng(seed), list[complex]()
+    order = rng.integers(1, 5)
+    while len(poles) < order:
+        pair = rng.uniform(0.7, 1.02) * np.exp(np.array([1j, -1j]) * rng.uniform(0.1, 1.5))
+        poles += list(pair) if rng.random() < 0.4 else [rng.uniform(0.3, 1.1)]
+    zeros = rng.uniform(-1, 1.8, rng.integers(min(len(poles), 2)))
+    return from_roots(zeros, poles, 10 ** rng.uniform(-1.5, 0.5), rng.choice([0, 0, 1, 2, 5, 10]))
 
 
 def delayed(plant: control.Plant, delay: int, gain: float, shown: Array) -> control.Plant:

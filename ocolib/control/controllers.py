@@ -38,7 +38,8 @@ class Controller(ABC):
     cost : QuadraticCost, ConvexCost or FunctionCost, optional
         The usual cost, which a round without `observe` is charged. Its `target` is aimed at. By
         default it is ‖s‖² + ‖u‖², or ‖y‖² + ‖u‖² with an observer. In a round with a reference r,
-        the default is ‖y - r‖² + R‖u - u*‖², with an R ≤ 1 that suits the plant.
+        the default is ‖y - r‖² + R‖u - u*‖², with an R ≤ 1 that suits the plant. `LQR` and the
+        learners then steer by a forecast of r, and wait two rounds to see that a new r stays.
     input_limits : (low, high), optional
         No input leaves this range. Each side is a number or has shape (inputs,), and may be
         infinite.
@@ -64,7 +65,7 @@ class Controller(ABC):
 
     policies: DACClass | None = None  # the class that it learns in, if it learns
     max_convex_rounds: float = np.inf  # how many rounds of a ConvexCost `simulate` will run
-    _leads = True  # whether, with no cost given, a move of the reference gets a gain of its own
+    _leads = True  # whether, with no cost given, a reference is followed along a forecast
 
     def __init__(
         self,
@@ -204,7 +205,8 @@ class Controller(ABC):
             shift = self.observer.shift(s, seen)
         else:
             s = seen
-        course = steering.advance(goal, None if seen is None else s - expected, shift)
+        w = s - expected if self.rounds else s
+        course = steering.advance(goal, None if seen is None else w, shift)
         if steering.is_saturated:
             self._notices.setdefault(SATURATED, False)
         error = s - course.path[:n]

@@ -108,7 +108,7 @@ class RuleController(Controller):
         self._decision = as_member(self.rule.decide(), "the decision", self.policies)
 
     def _added(self, course: Course, state: Array, error: Array) -> Array:
-        self._response.advance(course.disturbance, course.feedforward)
+        self._response.advance(course.disturbance, course.unplanned, course.feedforward)
         learnt = self._response.learnt.dot(self._decision)
         if not (guard := self.guard):
             return learnt

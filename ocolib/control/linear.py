@@ -121,6 +121,6 @@ class DAC(LinearController):
         self._recent = np.zeros((self._plan.shape[1], plant.state_dim))
 
     def _added(self, course: Course, state: Array, error: Array) -> Array:
-        self._recent = np.concatenate([course.disturbance[None], self._recent[:-1]])
+        self._recent = np.concatenate([course.unplanned[None], self._recent[:-1]])
         M = self._plan[min(self.rounds, len(self._plan) - 1)]
         return np.einsum("sij,sj->i", M, self._recent)

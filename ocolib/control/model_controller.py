@@ -12,7 +12,7 @@ from .costs import ConvexCost, Cost, FunctionCost, GeneralCost, QuadraticCost
 from .ftrl import FTRLController
 from .limits import InputLimits, Limits
 from .plant import Plant, as_weight
-from .steering import Goal
+from .steering import BeyondLimits, Goal
 
 
 class Units(NamedTuple):
@@ -27,6 +27,9 @@ class Units(NamedTuple):
         if len(labels) == len(set(labels)) and set(labels) == set(self.names):
             value = value[list(self.names)]  # pandas pairs by label
         return (as_vector(value, name, len(self.unit)) - self.offset) / self.unit
+
+    def value(self, standard: Array) -> Array:
+        return self.offset + self.unit * standard
 
 
 class StartingAtRest(FTRLController):
@@ -110,12 +113,15 @@ class ModelController:
         """
         inputs, read = self._inputs, self._outputs.standard
         aim = self._reference if reference is None else read(reference, "reference")
-        standard = self.standardised.act(
-            None if outputs is None else read(outputs, "outputs"),
-            reference=self._holdable @ (aim @ self._holdable),
-            applied=None if applied is None else inputs.standard(applied, "applied"),
-        )
-        input = inputs.offset + inputs.unit * standard
+        try:
+            standard = self.standardised.act(
+                None if outputs is None else read(outputs, "outputs"),
+                reference=self._holdable @ (aim @ self._holdable),
+                applied=None if applied is None else inputs.standard(applied, "applied"),
+            )
+        except BeyondLimits as error:
+            raise BeyondLimits(self._outputs.value(aim), inputs.value(error.args[1])) from None
+        input = inputs.value(standard)
         return self._limits.clip(input) if self._limits else input  # rounding may cross a limit
 
     def observe(self, cost: Cost | None = None) -> float:

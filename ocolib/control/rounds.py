@@ -33,10 +33,15 @@ class Response:
         self.ages = math.ceil(fading) + length  # after which a disturbance is lost in rounding
         self._past: deque[Array] = deque(maxlen=self.ages)  # w, newest first
 
-    def advance(self, disturbance: Array, feedforward: Array | None = None) -> None:
-        """Move to round t, given w_{t-1}. Round 0 takes w_{-1} = s_0. Old maps are left intact."""
+    def advance(
+        self, disturbance: Array, unplanned: Array | None = None, feedforward: Array | None = None
+    ) -> None:
+        """Move to round t, given w_{t-1}. Round 0 takes w_{-1} = s_0. Old maps are left intact.
+
+        Where a feedforward already deals with a part of w, policies act on the `unplanned` rest.
+        """
         plant = self._policies.plant
-        measured = self._policies.basis.dot(disturbance)
+        measured = self._policies.basis.dot(disturbance if unplanned is None else unplanned)
         self._recent = np.concatenate([measured[None, None], self._recent[:-1]])
         self._past.appendleft(measured)
         self.learnt = (self._selector * self._recent).reshape(plant.input_dim, -1)

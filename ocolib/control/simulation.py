@@ -257,7 +257,7 @@ def _best(
     with np.errstate(over="ignore", invalid="ignore"):
         for t, (cost, goal) in enumerate(zip(functions, goals)):
             course = idle.steering.advance(goal, surprises[t])
-            response.advance(course.disturbance, course.feedforward)
+            response.advance(course.disturbance, course.unplanned, course.feedforward)
             if idle.observer or course.aim is not idle.steering.origin:
                 offset = course.aim - _charged_from(goal)
                 cost = ShiftedCost(cost, offset[:n] + misses[t], offset[n:])

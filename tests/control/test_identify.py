@@ -160,6 +160,15 @@ def test_it_holds_a_reference_within_limits_under_a_load():
     assert inputs.min() >= 0.1 and inputs.max() == 5.3
 
 
+def test_a_reference_beyond_the_limits_is_refused_in_the_records_units():
+    controller = MODEL.controller(input_limits=(0.1, 5.3), offset_free=False)
+    with pytest.raises(ValueError, match=r"reference \[40. 21.\] is unreachable") as refusal:
+        controller.act([20, 20], reference=[40, 21])
+    quoted = str(refusal.value).split("[")[2].split("]")[0].split()
+    holding = 3 + np.linalg.solve(ROOMS.G, (np.eye(2) - ROOMS.F) @ [20, 1])
+    assert np.array(quoted, float) == pytest.approx(holding, rel=0.1)
+
+
 @pytest.mark.parametrize("plant", [lag(0.9, 2, 12), control.Plant(1.1, 0.5)])
 def test_it_holds_a_late_plant_and_an_unstable_one(plant):
     model = control.identify(*record(plant, 0, feedback=True, rows=500), horizon=5)

@@ -30,6 +30,7 @@ from ocolib.control import (
     QuadraticCost,
     simulate,
 )
+from ocolib.control.simulation import FixedLearner
 
 CART = Plant([[1, 1], [0, 1]], [0, 1], C=[1, 0])
 HEATER = Plant(0.9, 0.1)
@@ -226,10 +227,9 @@ def test_an_observer_is_charged_for_what_it_measured():
 def test_hindsight_is_the_best_policy_under_references_and_noise():
     world = {"references": np.arange(300) // 100, "noise": WAVES[::-1, 0]}
     trace = simulate(FTRLController(CART, observer=True), WAVES, initial_state=[1, 2], **world)
-    K, cost = trace.policies.K, trace.cost_functions[0]
 
     def costs(M):
-        controller = DAC(CART, K, M, cost, observer=True)
+        controller = FixedLearner(CART, trace.policies.K, M, observer=True)
         run = simulate(controller, WAVES, initial_state=[1, 2], **world)
         return np.append(run.states[:-1, 0] - world["references"], run.inputs)
 
