@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 
 import numpy as np
+import scipy
 
 from .._inputs import Array, Undefined, norm
 from ..objectives.objective import Objective
@@ -19,9 +20,10 @@ NOT_CONVEX = (
     "the losses must be convex (assumption A3), with true gradients, but a tangent passes above "
     "their sum: try gradient_error on them"
 )
-# Shares of the way from the best point to the edge, for each of three directions and its opposite.
+# Shares of the way from the best point to the edge, for each of four directions and its opposite.
 # The close pair pins the gradient between two differences, and the small shares try the minimum.
-SHARES = [(1, 0.4, 0.399, *small) for small in ((1e-1, 1e-4), (1e-2, 1e-6), (1e-3, 1e-8))]
+SHARES = [(1, 0.4, 0.399, *small) for small in ((1e-1, 1e-4), (1e-2, 1e-6), (1e-3, 1e-8), (0.2,))]
+LANCZOS_STEPS = 12
 
 
 def check_cuts(search: Search, cuts: Sequence[Cut]) -> None:
@@ -35,9 +37,12 @@ def check_cuts(search: Search, cuts: Sequence[Cut]) -> None:
 
 @np.errstate(all="ignore")
 def probe(search: Search, best: Array) -> None:
-    """Try every pair among 32 points across the domain, where the search may never have been."""
+    """Try every pair among 40 points across the domain, where the search may never have been."""
     domain, points = search.domain, [search.start, best]
-    for way, shares in zip(np.random.default_rng(0).normal(size=(3, domain.dim)), SHARES):
+    ways = np.random.default_rng(0).normal(size=(4, domain.dim))
+    with suppress(Undefined, np.linalg.LinAlgError):
+        ways[-1] = _least_curved(search, ways[-1])
+    for way, shares in zip(ways, SHARES):
         for sign in (1, -1):
             edge = domain.projection(best + sign * 2 * search.width / norm(way) * way)
             points += [best + share * (edge - best) for share in shares]
@@ -58,6 +63,27 @@ def probe(search: Search, best: Array) -> None:
     i, j = np.unravel_index(excess.argmax(), excess.shape)
     if excess[i, j] > 0 and excess[i, j] > 100 * _roughness(search, x[i], x[j]):
         raise ValueError(NOT_CONVEX)
+
+
+def _least_curved(search: Search, way: Array) -> Array:
+    """A saddle curves down in few directions, which random ones miss. Lanczos's method finds one.
+
+    The change of the gradient over a short step stands for the Hessian times that step.
+    """
+    projection, length = search.domain.projection, search.width / 100
+    centre, steps, changes = search.start, [], []
+    gradient = search.objective.tangent(centre)[1]
+    for _ in range(min(len(way), LANCZOS_STEPS)):
+        point = projection(centre + length / norm(way) * way)
+        steps.append(point - centre)
+        changes.append(search.objective.tangent(point)[1] - gradient)
+        inverse = np.linalg.pinv(steps, rtol=1e-8)
+        way = changes[-1] - changes[-1] @ inverse @ steps  # the part that is new
+        if not 0 < norm(way) < math.inf:
+            break
+    basis = scipy.linalg.orth(np.transpose(steps), rcond=1e-8)
+    hessian = basis.T @ inverse @ changes @ basis
+    return basis @ np.linalg.eigh(hessian + hessian.T)[1][:, 0] if basis.size else np.ones(len(way))
 
 
 def _roughness(search: Search, start: Array, end: Array) -> float:

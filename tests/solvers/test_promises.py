@@ -108,3 +108,17 @@ def test_many_kinks_in_many_dimensions_take_few_solves(monkeypatch):
     least = solve(cp.Problem(cp.Minimize(total), [cp.norm(x) <= 5]))
     assert run.regret_bracket == pytest.approx([run.losses.sum() - least] * 2, rel=1e-5)
     assert len(solves) < 20
+
+
+@pytest.mark.parametrize("dim", [5, 40])
+@pytest.mark.parametrize("is_simplex", [False, True])
+def test_a_saddle_that_curves_down_in_one_direction_gets_no_bracket(dim, is_simplex):
+    domain = oco.Simplex(dim) if is_simplex else oco.Ball(dim)
+    hessian, start = np.diag(np.linspace(1, 4, dim)), domain.projection(np.zeros(dim))
+    hessian[0, 1] = hessian[1, 0] = 1.8
+
+    def saddle(x):
+        return (x - start) @ hessian @ (x - start) / 2, hessian @ (x - start)
+
+    with pytest.raises(ValueError, match="must be convex"):
+        bracket(domain, saddle)
