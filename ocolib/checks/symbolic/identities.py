@@ -21,7 +21,7 @@ from .parse import (
     sign_margins,
     without_floats,
 )
-from .points import differ, is_number, points, value_at
+from .points import OPERATIONS, differ, is_number, points, value_at
 
 SMALL_CASES = 8
 
@@ -181,7 +181,7 @@ def _compare(lhs: Any, rhs: Any, intervals: Intervals) -> tuple[Instance, str] |
     left, right = closed(lhs, intervals), closed(rhs, intervals)
     if (left, right) != (lhs, rhs) and (found := _counterexample(left, right, intervals)):
         return found
-    if _vanishes(left - right, intervals):
+    if _vanishes(_off_the_poles(left - right, (lhs, rhs)), intervals):
         return None
     raise CannotTell(
         "no values were found at which the sides differ, but sympy cannot decide whether "
@@ -230,6 +230,15 @@ def _counterexample(left: Any, right: Any, intervals: Intervals) -> tuple[Instan
                 failure = f"the sides differ by {(a - b).evalf(3, maxn=600)}"
             return {str(symbol): value for symbol, value in values.items()}, failure
     return None
+
+
+def _off_the_poles(difference: Any, sides: tuple[Any, Any]) -> Any:
+    """Without the cases, such as ρ = 1 of a geometric sum, in which a side divides by 0."""
+    plain = sp.Tuple(*(side for side in sides if not side.has(sp.Piecewise, *OPERATIONS)))
+    divisors = [power.base for power in plain.atoms(sp.Pow) if power.exp.is_negative]
+    cases = (case for case in difference.atoms(sp.Eq) if case.lhs.is_Symbol)
+    poles = [case for case in cases if any(d.subs(*case.args) == 0 for d in divisors)]
+    return difference.xreplace(dict.fromkeys(poles, sp.false))
 
 
 def _vanishes(difference: Any, intervals: Intervals) -> bool:

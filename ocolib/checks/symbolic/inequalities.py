@@ -31,7 +31,8 @@ def prove(
     ----------
     relation : sympy relation
         Such as `a <= b` or `sp.Eq(a, b)`, or several joined by `And`, `Or`, `Not` and `Implies`.
-        The sides may hold +, ×, /, rational powers, `Abs`, `Min`, `Max` and `Piecewise`.
+        The sides may hold +, ×, /, rational powers, `Abs`, `sign`, `floor`, `ceiling`, `Min`,
+        `Max` and `Piecewise`.
     over : dict, optional
         A closed interval `(low, high)` for some symbols, keyed by the symbol or its name. An end
         may be infinite, or hold other symbols. For open ends give a sympy `Interval`. A symbol's

@@ -102,8 +102,10 @@ def _as_range(ends: Any, name: str, must_be_open: bool) -> Range:
         if must_be_open and not ends.is_open:
             raise ValueError(f"{name} must be open, as sp.Interval.open(0, 1) is; got {ends}")
         ends, is_open = ends.args[:2], [bool(ends.left_open), bool(ends.right_open)]
-    if not isinstance(ends, tuple | list) or len(ends) != 2:
-        raise ValueError(f"{name} must be an interval (low, high); got {ends!r:.80}")
+    if not isinstance(ends, tuple) or len(ends) != 2:  # to `check`, a list is a list of choices
+        raise ValueError(
+            f"{name} must be a tuple (low, high) or a sympy Interval; got {ends!r:.80}"
+        )
     # With no tolerance, so that no end moves.
     low, high = (without_floats(as_expression(end, f"each end of {name}"), 0) for end in ends)
     width = high - low
@@ -116,7 +118,7 @@ def advice(expression: Any, intervals: Intervals) -> str:
     """The end of a message, if knowing more of some symbols might help."""
     if expression.has(sp.Indexed, AppliedUndef):
         return ""
-    names = sorted(symbol.name for symbol in expression.free_symbols - set(intervals))
+    names = sorted(s.name for s in expression.free_symbols - set(intervals) if not s.is_integer)
     return f". A range in `over` for {' or '.join(names)} may help" if names else ""
 
 

@@ -7,6 +7,12 @@ import sympy as sp
 
 MAX_POWER = 1000
 RELATIONS = {"==": "=", "!=": "distinct"}  # the others are spelt as in Python
+FUNCTIONS = {
+    sp.Abs: "(abs a)",
+    sp.sign: "(ite (> a 0) 1.0 (ite (< a 0) (- 1.0) 0.0))",
+    sp.floor: "(to_real (to_int a))",
+    sp.ceiling: "(- (to_real (to_int (- a))))",
+}
 ASSUMPTIONS = {
     "positive": "(> {} 0)",
     "nonnegative": "(>= {} 0)",
@@ -85,8 +91,8 @@ class Translation:
             order = ">=" if isinstance(part, sp.Max) else "<="
             choice = f"(let ((a {{}}) (b {{}})) (ite ({order} a b) a b))"
             return reduce(choice.format, [self._term(argument, needs) for argument in part.args])
-        if isinstance(part, sp.Abs):
-            return f"(abs {self._term(part.args[0], needs)})"
+        if type(part) in FUNCTIONS:
+            return f"(let ((a {self._term(part.args[0], needs)})) {FUNCTIONS[type(part)]})"
         if isinstance(part, sp.Piecewise):
             value, defined = "0.0", "false"
             for piece, condition in reversed(part.args):

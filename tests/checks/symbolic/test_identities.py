@@ -27,11 +27,13 @@ def test_a_case_inside_the_interval_is_kept(over):
     assert total.subs({rho: sp.Rational(1, 2), m: 4}) == sp.Rational(11, 8)
 
 
-def test_an_identity_that_fails_at_one_point_needs_an_interval_without_it():
-    sides = sp.Sum(rho**k, (k, 0, m - 1)), (1 - rho**m) / (1 - rho)
-    assert oco.check_identity(*sides, {rho: (0, 1)}).evidence == "symbolic"
+def test_a_special_case_is_left_out_only_where_a_side_is_undefined():
+    total, formula = sp.Sum(rho**k, (k, 0, m - 1)), (1 - rho**m) / (1 - rho)
+    assert oco.check_identity(total, formula, {rho: (0, 1)}).evidence == "symbolic"
+    assert not oco.check_identity(total, formula).refuted
+    assert oco.refute_identity(total, sp.Piecewise((0, sp.Eq(rho, 1)), (formula, True))).refuted
     with pytest.raises(oco.ClaimError):
-        oco.check_identity(*sides)
+        oco.check_identity(sp.Piecewise((0, sp.Eq(x, 999)), (1 / x, True)), 1 / x)
 
 
 @pytest.mark.parametrize("over", [None, {rho: (0, 2)}, {rho: (1, 2)}])
