@@ -75,7 +75,10 @@ class Report:
     worst_sides : tuple
         The sides at that instance.
     worst_ratio : float or None
-        The largest lhs/rhs over all links, or rhs/lhs where both are negative.
+        The largest lhs/rhs over all links, or rhs/lhs where both are negative. It is 0 where 0
+        lies between the sides.
+    least_margin : float or None
+        The smallest rhs - lhs, if `worst_ratio` is 0 and so says nothing of tightness.
     overall_ratio : float or None
         The largest ratio of the first side to the last.
     link_ratios : tuple of float
@@ -100,6 +103,7 @@ class Report:
     note: str = ""
     variants_refuted: tuple[str, ...] = ()
     survivors: Mapping[str, str] = field(default_factory=dict)
+    least_margin: float | None = None
     # How it is shown.
     verdict: str = "✓ Holds"
     subject: str = ""
@@ -137,11 +141,13 @@ class Report:
         parts = ["✗ Refuted"] if self.refuted else [self.verdict, self.scope or self.evidence]
         if not self.refuted and self.evidence != "symbolic":
             parts[1] += f", {self.instances:,} instance{'' if self.instances == 1 else 's'}"
-            if self.worst_error is None:
+            if self.least_margin is not None:
+                parts.append(f"least margin {self.least_margin:.6g}")
+            elif self.worst_error is None:
                 parts.append(f"worst ratio {self.worst_ratio:.6g}")
             elif self.worst_error:  # it is 0 also where every difference is within atol
                 parts.append(f"largest relative difference {self.worst_error:.1e}")
-            if len(self.link_ratios) > 1:
+            if len(self.link_ratios) > 1 and self.worst_ratio:
                 parts.append("by link " + ", ".join(f"{r:.4g}" for r in self.link_ratios))
                 parts.append(f"end to end {self.overall_ratio:.4g}")
         return [*parts, self.note] if self.note else parts

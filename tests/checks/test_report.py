@@ -34,6 +34,15 @@ def test_a_verdict_with_no_subject_folds_nothing():
 
 
 @pytest.mark.parametrize(
+    "sides", [lambda g: (-g, 0), lambda g: (0, g), lambda g: (-g / 2, g / 2), lambda g: (-g, 0, 5)]
+)
+def test_where_a_ratio_means_nothing_the_verdict_gives_the_margin(sides):
+    report = oco.check(lambda n: sides(2 + abs(n - 3)), {"n": range(9)})
+    assert repr(report) == "✓ Holds · exhaustive, 9 instances · least margin 2 · at n = 3"
+    assert (report.worst_ratio, report.least_margin) == (0, 2)
+
+
+@pytest.mark.parametrize(
     "function, filing, subject",
     [
         (oco.check, {"claim": "lemma-c-1"}, "Lemma C.1"),

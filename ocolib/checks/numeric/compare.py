@@ -71,10 +71,10 @@ class Comparison:
                 ratios = np.where(gaps > self.atol, gaps / sizes, 0)
             else:
                 ratios = np.where(right > 0, left / right, np.where(left < 0, right / left, np.inf))
-                ratios = np.where((right == 0) & (left <= 0), left, ratios)
+                ratios = np.where((left <= 0) & (right >= 0), 0, ratios)
                 # Sides within the absolute allowance of zero say nothing of tightness.
                 capped = np.where(sizes <= self.atol, 0, np.minimum(ratios, 1))
-                ratios = np.maximum(np.where(broken, ratios, capped), -1e300)
+                ratios = np.where(broken, ratios, capped)
         gaps, tied = np.maximum(gaps, -1e300), abs(gaps) <= allowance
         return Link(left, right, gaps, ratios, broken, tied, float(sizes.max()), self.equal)
 

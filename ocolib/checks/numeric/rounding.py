@@ -1,37 +1,49 @@
 """Telling a violation from the rounding in its own evaluation.
 
-There are two tests. The sides are evaluated again with the processor rounding down, and then up.
-Some errors are the same in every mode, such as that of cos. So we also look for jumps in the gap
+There are two tests. The sides are evaluated again with everything rounded down, and then up.
+Some errors are the same either way, such as that of cos. So we also look for jumps in the gap
 as the arguments move, since rounding makes a computed function a staircase.
 """
 
-import ctypes
 import itertools
 import math
 import sys
-import threading
 from collections.abc import Callable, Mapping
 from functools import cache
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from ..._inputs import Array
 from ..report import Instance
+from ..time_limit import OutOfTime, within
 from .calls import leaves, mapped
 from .compare import RTOL, Link
+from .directed import in_other_modes
 from .ranges import Interval
 
 MARGIN = 8  # a violation must exceed the rounding that was seen by this factor
-CLOSE = 1e-6  # a jump within this relative distance of the arguments may be rounding
 DEPTH = 12  # how often an interval is quartered, to tell a jump from a bend
 CUTS = np.array([0, 0.2113, 0.5377, 0.7421, 1])  # uneven, so that even steps cannot hide
 SPILL = 1e-13  # of an array's largest entry: the rounding that it can leave in the others
-EPSILON = sys.float_info.epsilon
 FLOATS, INTEGERS = (float, np.floating), (int,)
 
 Build = Callable[[], Instance]  # gives an instance afresh, as the sides may change their arguments
-Probe = Callable[[Instance], tuple[float, float]]  # one entry of two sides, or NaN
+Probe = Callable[..., tuple[float, float]]  # one entry of two sides on an instance, or NaN
+
+
+class Precision(NamedTuple):
+    epsilon: float
+    negligible: float  # the relative size of a gap that may be forgiven
+    close: float  # a jump within this relative distance of the arguments may be rounding
+    extreme: float  # beyond about this size, 1 + 1/x² rounds to 1
+
+
+DOUBLE = Precision(2.0**-52, RTOL, 1e-6, 1e7)
+COARSER = {
+    "float32": Precision(2.0**-23, 1e-5, 1e-3, 400),
+    "float16": Precision(2.0**-10, 1e-5, 0.1, 5),
+}
 
 
 class Rounding:
@@ -46,6 +58,12 @@ class Rounding:
         self.forgiven: dict[int, tuple[float, Build]] = {}  # the largest gap of each magnitude
         self.doubt: tuple[float, Build] | None = None  # the largest gap that is not negligible
         self.can_change_mode = True
+        self.precision = DOUBLE
+
+    def heed_dtypes(self, values: Any) -> None:
+        """The claim is only as precise as the coarsest float among its arguments and sides."""
+        dtypes = {str(getattr(leaf, "dtype", "")) for leaf in leaves(values)}
+        self.precision = max([self.precision, *(COARSER.get(name, DOUBLE) for name in dtypes)])
 
     def violation(
         self, link: Link, probe: Callable[[int], Probe], build: Build, seconds: float
@@ -56,7 +74,7 @@ class Rounding:
             return None
         broken = np.flatnonzero(link.broken)
         magnitudes = np.frexp(link.gaps[broken])[1] // 4
-        negligible = max(RTOL, SPILL * link.size)
+        negligible = max(self.precision.negligible, SPILL * link.size)
         # One entry is tested for each magnitude of gap, the largest first.
         for magnitude in np.unique(magnitudes)[::-1]:
             entries = broken[magnitudes == magnitude]
@@ -81,27 +99,32 @@ class Rounding:
 
     def undecided(self) -> tuple[float, Build] | None:
         """A gap that rounding explains, but that is too large beside the sides to forgive."""
-        large = [found for found in self.forgiven.values() if found[0] > RTOL * self.scale]
+        allowed = self.precision.negligible * self.scale
+        large = [found for found in self.forgiven.values() if found[0] > allowed]
         return self.doubt or max(large, key=lambda found: found[0], default=None)
 
     def _explains(self, link: Link, entry: int, sides: Probe, build: Build, seconds: float) -> bool:
         left, right, gap = float(link.left[entry]), float(link.right[entry]), link.gaps[entry]
         if gap <= (SPILL * abs(left) if link.exact else 0):
             return False  # only exact arithmetic can have seen it
+        epsilon, negligible, *_ = self.precision
+        if not link.exact and epsilon > RTOL and gap <= MARGIN * epsilon * abs(left):
+            return True  # the last digits of a side, which rtol covers in double precision
+        results = [sides(build(), way) for way in (-math.inf, math.inf)]
         if self.can_change_mode:
-            try:
-                results = _in_other_modes(lambda: sides(build()), 2 + 50 * seconds)
-                if any(abs(a - b - (left - right)) > gap / MARGIN for a, b in results):
-                    return True
-            except _TimeIsUp:
+            try:  # a loop like `while total + term != total` never ends when rounding up
+                results += within(2 + 50 * seconds, lambda: in_other_modes(lambda: sides(build())))
+            except OutOfTime:
                 self.can_change_mode = False
+        if any(abs(a - b - (left - right)) > gap / MARGIN for a, b in results):
+            return True
         if link.exact:
             return False
         has_floats = any(_is_number(leaf, FLOATS) for leaf in leaves(build()))
         if not has_floats and 0 in (left, right) and 1e-17 < gap < 1e-14:
             return True  # like sin(π) against 0, where the error is in a constant
         # A formula in integers often takes floats too.
-        kinds = [FLOATS, INTEGERS] if gap <= RTOL else [FLOATS if has_floats else INTEGERS]
+        kinds = [FLOATS, INTEGERS] if gap <= negligible else [FLOATS if has_floats else INTEGERS]
         # A claim that has shown rounding will show it again, so one miss must not refute it.
         seeds = range(4 if self.doubt or self.forgiven else 1)
         return any(
@@ -110,26 +133,33 @@ class Rounding:
 
     def _shows_nearby(self, sides: Probe, build: Build, kind: Any, seed: int, gap: float) -> bool:
         """Whether rounding as large as the gap shows as the numbers of this kind move."""
+        epsilon, negligible, near, extreme = self.precision
 
         def reach(size: Array) -> Array:
             """1 - cos(x) has steps 1e-16/x² apart, relatively, and none until x is 1e-8."""
-            extreme = abs(np.log(size))
-            if gap <= RTOL:
-                return np.maximum(extreme, 1)
-            excess = extreme - math.log(1e7)
+            if gap <= negligible:
+                return np.maximum(abs(np.log(size)), 1)
+            excess = abs(np.log(size)) - math.log(extreme)
             return np.exp(2 * np.minimum(excess, 0)) + np.maximum(excess, 0)
 
         if not (sizes := _sizes(build(), kind)).size:
             return False
-        close = cache(lambda part: sides(self._moved(build(), kind, seed, lambda _: CLOSE, part)))
+        close = cache(lambda part: sides(self._moved(build(), kind, seed, lambda _: near, part)))
         far = cache(lambda part: sides(self._moved(build(), kind, seed, reach, part)))
         # No test starts at the instance itself, where a true step may lie.
         if _jumps(close, 0.1, 1, gap):
             return True
         # The arguments are rounded too, as π/2 is, and their last digit moves each side.
-        if abs(np.subtract(close(1), close(0.1))).max() / CLOSE * EPSILON > gap / MARGIN:
+        if abs(np.subtract(close(1), close(0.1))).max() / near * epsilon > gap / MARGIN:
             return True
-        if (distance := reach(sizes).max()) <= CLOSE:
+        # Where x - y cancels, the rounding fades as x and y part, so it may show only closer in.
+        # One jump there can be a true step, such as that of a rank, and so it takes two.
+        if not abs(np.ptp(close(0.1)) - gap) < gap / MARGIN:
+            ends = np.geomspace(epsilon / near, 0.1, 16)
+            jumps = (_jumps(close, *piece, gap) for piece in itertools.pairwise(ends))
+            if any(jumps) and any(jumps):  # the second `any` goes on where the first stopped
+                return True
+        if (distance := reach(sizes).max()) <= near:
             return False
         ends = np.linspace(0.05 / max(distance, 1), 1, math.ceil(distance) + 1)
         return any(
@@ -141,7 +171,7 @@ class Rounding:
         """Whether the gap is negligible beside the sides some way off, where less cancels."""
         reaches = (lambda _: 0.1, lambda size: abs(np.log(size)))
         others = (sides(self._moved(build(), FLOATS, 0, reach, 1)) for reach in reaches)
-        return any(gap <= RTOL * np.abs(other).max() for other in others)
+        return any(gap <= self.precision.negligible * np.abs(other).max() for other in others)
 
     def _moved(
         self, instance: Instance, kind: Any, seed: int, reach: Callable[[Array], Any], part: float
@@ -171,6 +201,8 @@ class Rounding:
 
 def _jumps(sides: Callable[[float], Any], start: float, end: float, height: float) -> bool:
     """Zoom in where the gap leaves its chord: a curve or a kink flattens, and a jump stays."""
+    # Away from a pole the sides are far smaller than the gap, and a jump of their size is enough.
+    height = min(height, np.abs([*sides(start), *sides(end)]).max(initial=1))
     pending = [(start, end, 0)]
     for _ in range(4 * DEPTH):
         if not pending or not np.isfinite(sides(pending[-1][0])).all():
@@ -198,42 +230,3 @@ def _sizes(instance: Instance, kind: Any = FLOATS + INTEGERS) -> Array:
     numbers = [np.ravel(leaf).astype(float) for leaf in leaves(instance) if _is_number(leaf, kind)]
     sizes = abs(np.concatenate([[], *numbers]))
     return sizes[(sizes > 0) & np.isfinite(sizes)]
-
-
-class _TimeIsUp(BaseException):
-    pass
-
-
-def _in_other_modes(evaluate: Callable[[], Any], seconds: float) -> list[Any]:
-    """A loop like `while total + term != total` never ends when rounding up, hence the timer."""
-    set_mode, modes = _directed_modes()
-    interrupt = ctypes.c_ulong(threading.get_ident()), ctypes.py_object(_TimeIsUp)
-    timer = threading.Timer(seconds, ctypes.pythonapi.PyThreadState_SetAsyncExc, interrupt)
-    timer.start()
-    try:
-        results = []
-        for mode in modes:
-            set_mode(mode)
-            results.append(evaluate())
-        return results
-    finally:
-        set_mode(0)
-        timer.cancel()
-        timer.join()
-
-
-@cache
-def _directed_modes() -> tuple[Any, list[int]]:
-    """C's fesetround, and its arguments for down and up, which differ between platforms."""
-    set_mode = ctypes.CDLL("ucrtbase" if sys.platform == "win32" else None).fesetround
-
-    def is_directed(mode: int, tiny: float = 1e-30) -> bool:
-        set_mode(mode)
-        rounds_outwards = 1 + tiny > 1 or -1 - tiny < -1
-        set_mode(0)
-        return rounds_outwards
-
-    for shift in (10, 22, 8, 0):  # x86, ARM, Windows, the rest
-        if len(modes := [n << shift for n in (1, 2, 3) if is_directed(n << shift)]) == 2:
-            return set_mode, modes
-    raise NotImplementedError("judging a violation needs a processor that can round up and down")

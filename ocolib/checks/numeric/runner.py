@@ -4,13 +4,14 @@ import math
 import time
 from collections.abc import Callable, Hashable, Iterable, Mapping
 from contextlib import suppress
-from functools import partial
+from functools import cache, partial
 from typing import Any, NamedTuple, TypedDict
 
 from ..._inputs import as_count, as_instance, as_real
 from ..report import CannotTell, Certified, Instance, Report, UndefinedSide, describe
 from . import calls
 from .compare import RTOL, Comparison, Link, Undefined
+from .directed import with_constants_towards
 from .rounding import Build, Probe, Rounding
 from .space import Given, Point, Space, deepened
 from .starts import Search
@@ -103,11 +104,13 @@ class Runner:
         self.trials, self.rng = deepened(plan.trials, plan.seed)
         self.count, self.certified, self.unfinished = 0, not equal, False
         self.peaks: list[float] = []  # each link's largest ratio, then that of the two ends
+        self.closest = (-math.inf, -math.inf)  # the largest ratio, and if that is 0 the largest gap
         self.roundings: list[Rounding] = []  # of each link
         self.build_worst: Build = dict
         self.build_overall: Build = dict
         self.worst_sides: tuple[Any, ...] = ()
         self.violation: Violation | None = None
+        self._towards = cache(partial(with_constants_towards, plan.function))
 
     def run(self) -> Report:
         """The verdict. It raises `CannotTell` if that depends on rounding."""
@@ -158,6 +161,8 @@ class Runner:
         neighbours = links[: len(sides) - 1]
         self.roundings = self.roundings or [Rounding(self.space.intervals) for _ in neighbours]
         for number, (link, rounding) in enumerate(zip(neighbours, self.roundings)):
+            if link.broken.any():
+                rounding.heed_dtypes([sides[number], sides[number + 1], build()])
             entry = rounding.violation(link, partial(self._probe, number), build, self.plan.slowest)
             if entry is not None:
                 self._tally(sides, links, build)
@@ -173,8 +178,9 @@ class Runner:
         return self.to_sides(self.plan.function(**instance))
 
     def _probe(self, number: int, entry: int) -> Probe:
-        def probe(instance: Instance) -> tuple[float, float]:
-            sides = calls.try_call(self._sides, instance)
+        def probe(instance: Instance, way: float = 0) -> tuple[float, float]:
+            function = self._towards(way) if way else self.plan.function
+            sides = calls.try_call(lambda **at: self.to_sides(function(**at)), instance)
             if sides is None or len(sides) < number + 2 or len(sides[0]) <= entry:
                 return math.nan, math.nan
             return float(sides[number][entry]), float(sides[number + 1][entry])
@@ -191,8 +197,10 @@ class Runner:
     def _tally(self, sides: Any, links: list[Link], build: Build) -> None:
         ratios = [float(link.ratios.max()) for link in links]
         own = len(sides) - 1
-        if not self.count or max(ratios[:own]) > max(self.peaks[:own]):
-            self.build_worst, self.worst_sides = build, tuple(sides)
+        ratio = max(ratios[:own])
+        closeness = ratio, 0.0 if ratio else max(float(link.gaps.max()) for link in links[:own])
+        if closeness > self.closest:
+            self.closest, self.build_worst, self.worst_sides = closeness, build, tuple(sides)
         if not self.count or ratios[-1] > self.peaks[-1]:
             self.build_overall = build
         self.peaks = list(map(max, ratios, self.peaks or ratios))
@@ -240,6 +248,7 @@ class Runner:
             worst_instance=self.build_worst(),
             worst_sides=self.worst_sides,
             worst_ratio=None if compare.equal else max(own),
+            least_margin=None if compare.equal or max(own) else max(0.0, -self.closest[1]),
             overall_ratio=None if compare.equal else self.peaks[-1],
             link_ratios=() if compare.equal else tuple(own),
             worst_error=max(own) if compare.equal else None,

@@ -37,12 +37,10 @@ class Survey:
         self.by_case: dict[Hashable, Start] = {}
 
     def heights(self, links: list[Link]) -> Array:
-        """A violation begins at height 0."""
+        """A violation begins at height 0. Rounding errors count as 0, so that none is climbed."""
         link = links[self.link]
-        if not self.by_ratio:
-            return link.gaps
         with np.errstate(divide="ignore"):
-            return np.log(np.maximum(link.ratios, 0))
+            return np.where(link.broken, 0, np.log(link.ratios) if self.by_ratio else link.gaps)
 
     def add(self, point: Point, links: list[Link], cases: list[Hashable]) -> None:
         heights = self.heights(links)

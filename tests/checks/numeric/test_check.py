@@ -128,7 +128,9 @@ def test_twice_a_tiny_number_is_not_at_most_that_number():
     assert "2e-14 > 1e-14" in str(failure(lambda: (2e-14, 1e-14)))
 
 
-@pytest.mark.parametrize("sides, ratio", [((1, 4), 0.25), ((-4, -1), 0.25), ((0, 0), 0)])
+@pytest.mark.parametrize(
+    "sides, ratio", [((1, 4), 0.25), ((-4, -1), 0.25), ((0, 0), 0), ((-1, 2), 0)]
+)
 def test_ratios(sides, ratio):
     assert oco.check(lambda: sides).worst_ratio == ratio
 

@@ -14,6 +14,14 @@ def softmax(z):
     return np.exp(z - logsumexp(z))
 
 
+def block_length(T):
+    return math.floor(T ** (1 / 3))
+
+
+def single(rng):
+    return rng.random(8, np.float32) ** 4
+
+
 PROBABILITY = (0.001, 0.999)
 ALL_SIZES = oco.Interval(1e-20, 1, log=True)
 TRUE = {
@@ -44,6 +52,10 @@ TRUE = {
         {"p": (0, 1), "s": (-5, 5)},
     ),
     "variance": (lambda x: (0, np.mean(x**2) - np.mean(x) ** 2), {"x": oco.Interval(-9, 9, 3)}),
+    "single precision": (lambda x: (np.float32(x) / 3 * 3, x), {"x": (1, 2)}),
+    "single precision, log": (lambda x: (np.log(1 + x), x), {"x": single}),
+    "single precision, cosine": (lambda x: (1 - np.cos(x), x * x / 2), {"x": single}),
+    "single precision, tanh": (lambda x: (np.tanh(x), np.sinh(x) / np.cosh(x)), {"x": single}),
     "Gram": (lambda A: (0, np.linalg.eigvalsh(A @ A.T)), {"A": oco.Interval(-100, 100, (3, 3))}),
     "singular Gram": (
         lambda A: (0, np.linalg.eigvalsh(A @ A.T)),
@@ -71,7 +83,21 @@ SWAMPED = {
         {"x": oco.Interval(1e6, 1e6 + 1, 3)},
     ),
     "absorbed": (lambda x: (x + 1e15 - 1e15, x), {"x": (0, 100)}),
-    "single precision": (lambda x: (np.float32(x) / 3 * 3, x), {"x": (1, 2)}),
+    "single precision, hidden": (lambda x: (float(np.float32(x) / 3 * 3), x), {"x": (1, 2)}),
+    "single precision, lost": (
+        lambda x: (0.4, (1 - np.cos(np.float32(x))) / np.float32(x) ** 2),
+        {"x": oco.Interval(1e-6, 1, log=True)},
+    ),
+    "half precision": (
+        lambda z: (np.exp(z).sum() / np.exp(z).astype(float).sum(), 1),
+        {"z": lambda rng: rng.normal(size=10).astype(np.float16)},
+    ),
+    "arguments that nearly agree": (
+        lambda x, y: (1, 2 * (np.exp(x) - np.exp(y) - np.exp(y) * (x - y)) / (x - y) ** 2),
+        {"x": [1.1252915539539286e-07], "y": [1.1252915536003135e-07]},
+    ),
+    "cube root": (lambda T: (T + 1, (block_length(T) + 1) ** 3), {"T": range(500, 520)}),
+    "fifth root": (lambda T: (math.ceil(T**0.2), 10), {"T": [10**5]}),
     "quotient": (lambda x: (math.log(1 + x) / x, 1), {"x": oco.Interval(1e-18, 1, log=True)}),
     "cosine, divided": (
         lambda x: ((1 - math.cos(x)) / x**2, 0.5),
@@ -98,6 +124,9 @@ FALSE = {
         lambda A: (1e-6, np.linalg.eigvalsh(A @ A.T)),
         {"A": oco.Interval(-100, 100, (3, 3))},
     ),
+    "cube root": (lambda T: (T ** (1 / 3), block_length(T) + 0.9), {"T": range(500, 520)}),
+    "at a pole": (lambda x, y: (1 / max(abs(x - y), 1e-9), 1e6), {"x": (1, 2), "y": (1, 2)}),
+    "at the very end": (lambda x: (x - 1 + 1e-10, 0), {"x": (0, 1)}),
     "fine steps": (lambda e: (math.ceil(1 / e), 1 / e + 0.5), {"e": (1e-4, 1e-3)}),
     "nearest integer": (lambda x: (abs(np.round(x) - x), 0.4), {"x": (0, 1e12)}),
     "steps beside a large entry": (lambda x: ([1e15, np.ceil(x)], [1e15, x + 0.5]), {"x": (0, 9)}),
@@ -123,6 +152,25 @@ def test_large_rounding_neither_passes_nor_refutes(name):
             function(*SWAMPED[name], trials=60, search=100, seed=seed)
         left, right = SWAMPED[name][0](**caught.value.instance)
         assert float(left) > right
+
+
+def test_single_precision_excuses_only_its_own_rounding():
+    over = {"x": single}
+    assert "rounding" in oco.check_equal(lambda x: (float(softmax(x).sum()), 1), over).note
+    assert failure(lambda x: (softmax(x).sum(), 0.99999), over).link == 1
+
+
+def test_the_search_does_not_chase_rounding():
+    calls = []
+
+    def curvature(x, y):
+        calls.append(x)
+        bregman = np.exp(x) - np.exp(y) - np.exp(y) * (x - y)
+        return 1, 2 * bregman / (x - y) ** 2 if abs(x - y) > 1e-100 else 1
+
+    with pytest.raises(oco.CannotTell):
+        oco.check(curvature, {"x": (0, 1), "y": (0, 1)})
+    assert len(calls) < 50_000
 
 
 def test_the_advice_settles_it():
