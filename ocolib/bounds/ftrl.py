@@ -7,6 +7,7 @@ from .._inputs import as_count, as_real
 from ..domains.base import Domain
 from ..domains.regularisers import Entropy, Regulariser, as_regulariser
 from ..memory import Memory, as_memory
+from .premises import probe_constants
 
 
 @dataclass(frozen=True)
@@ -52,6 +53,7 @@ def constants(
 ) -> Constants:
     as_memory(memory)
     R = as_regulariser(domain, regulariser)
+    probe_constants(R)
     alpha, D = R.alpha, R.D
     memory.start(domain.dim)  # refuses a memory and a domain that do not fit
     T, L = as_count(horizon, "horizon"), as_real(lipschitz, "lipschitz", at_least=0)

@@ -222,7 +222,7 @@ class Entropy(Mirror):
 class Regulariser(BaseRegulariser):
     """Your own R, written in cvxpy. Each round of FTRL then costs a solve.
 
-    The library checks that R is convex, and takes α and D on trust.
+    The library checks that R is convex. A bound also tries α and D at a few points.
 
     Parameters
     ----------

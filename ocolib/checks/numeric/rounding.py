@@ -57,6 +57,7 @@ class Rounding:
         self.scale = 0.0  # the largest side so far
         self.forgiven: dict[int, tuple[float, Build]] = {}  # the largest gap of each magnitude
         self.doubt: tuple[float, Build] | None = None  # the largest gap that is not negligible
+        self.unexplained: tuple[float, Build] | None = None  # the largest like that of sin(π)
         self.can_change_mode = True
         self.precision = DOUBLE
 
@@ -82,7 +83,11 @@ class Rounding:
             gap, sides = float(link.gaps[entry]), probe(entry)
             if link.exact or gap > negligible or magnitude not in self.forgiven:
                 if not self._explains(link, entry, sides, build, seconds):
-                    return entry
+                    if not _may_lie_in_a_constant(link, entry, build):
+                        return entry
+                    if not self.unexplained or gap > self.unexplained[0]:
+                        self.unexplained = gap, build
+                    continue
                 if link.exact or not (gap <= negligible or self._is_tiny(gap, sides, build)):
                     if not np.array_equal(sides(build()), (link.left[entry], link.right[entry])):
                         return entry  # the sides are random, which is not rounding
@@ -98,9 +103,12 @@ class Rounding:
         return None
 
     def undecided(self) -> tuple[float, Build] | None:
-        """A gap that rounding explains, but that is too large beside the sides to forgive."""
+        """A gap that may be rounding, but is too large beside the sides or the rounding seen."""
         allowed = self.precision.negligible * self.scale
         large = [found for found in self.forgiven.values() if found[0] > allowed]
+        seen = max((gap for gap, _ in self.forgiven.values()), default=0)
+        if self.unexplained and self.unexplained[0] > MARGIN * seen:
+            large.append(self.unexplained)
         return self.doubt or max(large, key=lambda found: found[0], default=None)
 
     def _explains(self, link: Link, entry: int, sides: Probe, build: Build, seconds: float) -> bool:
@@ -120,11 +128,12 @@ class Rounding:
             return True
         if link.exact:
             return False
-        has_floats = any(_is_number(leaf, FLOATS) for leaf in leaves(build()))
-        if not has_floats and 0 in (left, right) and 1e-17 < gap < 1e-14:
-            return True  # like sin(π) against 0, where the error is in a constant
         # A formula in integers often takes floats too.
-        kinds = [FLOATS, INTEGERS] if gap <= negligible else [FLOATS if has_floats else INTEGERS]
+        kinds = (
+            [FLOATS, INTEGERS]
+            if gap <= negligible
+            else [FLOATS if _has_floats(build()) else INTEGERS]
+        )
         # A claim that has shown rounding will show it again, so one miss must not refute it.
         seeds = range(4 if self.doubt or self.forgiven else 1)
         return any(
@@ -197,6 +206,17 @@ class Rounding:
                 name: mapped(value, scaled, self.intervals.get(name))
                 for name, value in instance.items()
             }
+
+
+def _may_lie_in_a_constant(link: Link, entry: int, build: Build) -> bool:
+    """Like sin(π) against 0: with no float to move, no test can tell it from a true 1e-16."""
+    is_against_zero = 0 in (link.left[entry], link.right[entry])
+    is_tiny = 1e-17 < link.gaps[entry] < 1e-14
+    return is_against_zero and is_tiny and not link.exact and not _has_floats(build())
+
+
+def _has_floats(instance: Instance) -> bool:
+    return any(_is_number(leaf, FLOATS) for leaf in leaves(instance))
 
 
 def _jumps(sides: Callable[[float], Any], start: float, end: float, height: float) -> bool:

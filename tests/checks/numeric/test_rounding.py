@@ -210,7 +210,6 @@ def test_true_steps_that_look_like_rounding_do_not_pass(sides, over):
         (lambda n: (sum(math.sin(math.tau * k / n) for k in range(n)), 0), {"n": range(2, 20)}),
         (lambda n: (math.sin(n * math.pi), 0), {"n": range(200)}),
         (lambda n, x: (x * math.sin(n * math.pi), 0), {"n": range(5), "x": (1, 2)}),
-        (lambda: (0.1 + 0.2 - 0.3, 0), None),
         (lambda a, b: ((a + b) - a - b, 0), {"a": (0, 1e3), "b": (0, 1)}),
         (lambda x: (1 - math.cos(x), 2 * math.sin(x / 2) ** 2), {"x": ALL_SIZES}),
         (
@@ -283,3 +282,18 @@ def test_measuring_the_noise_stays_within_the_intervals():
 
     assert "rounding" in oco.check(sides, {"x": (1e-15, 1e-6)}).note
     assert min(seen) >= 1e-15 and max(seen) <= 1e-6
+
+
+@pytest.mark.parametrize(
+    "sides, over",
+    [
+        (lambda: (0.1 + 0.2 - 0.3, 0), None),
+        (lambda: (math.sin(math.pi), 0), None),
+        (lambda: (2.0**-50, 0), None),
+        (lambda n: (math.ldexp(1, -n), 0), {"n": range(48, 54)}),
+    ],
+)
+def test_a_tiny_gap_that_no_test_can_move_is_left_undecided(sides, over):
+    with pytest.raises(oco.CannotTell):
+        oco.check_equal(sides, over)
+    assert oco.check_equal(sides, over, atol=1e-12)
