@@ -14,7 +14,7 @@ from ocolib.control.observer import default_gain
 from .control import report
 from .control_plants import Array, delayed, disturbances, heater, held_out_plants, lag, resonance
 
-FIRST_SEED = 30_000  # the guard was developed on lower seeds
+FIRST_SEED = 40_000  # the guard was developed on lower seeds
 EFFORT = 0.01  # the weight of the input, in the comparison with PI
 simulate = partial(control.simulate, progress=False)
 
@@ -110,7 +110,7 @@ def false_alarm_row(plant: control.Plant) -> str:
             simulate(one, w).costs.sum() for one in (control.LQR(plant), guarded, free)
         )
         mark = "!" if guarded.guard and guarded.guard.faults else " "
-        row += f"{(lqr - ours) / (lqr - most):8.2f}{mark}"
+        row += (f"{(lqr - ours) / (lqr - most):8.2f}" if most < lqr else " no gain") + mark
     return row
 
 

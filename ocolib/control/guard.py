@@ -22,6 +22,7 @@ COST_RISE = 2.0  # and the cost at this multiple of what the feedback alone paid
 FALL = 0.4  # the learner is at fault if a pause brings the surprise below this share
 SLIGHT = 0.1  # a learnt term below this share of the surprise is unlikely to have caused it
 ONE_SIDED = 0.35  # a surprise keeps its direction if averaging leaves this share of it
+ESCALATION = 10.0  # no alarm is excused at this multiple of the first one's level
 BLOCK = 12  # rounds. The first pause lasts two blocks, and one that is judged at least three
 PROMPT, PATIENCE = 10, 16  # an alarm within so many rounds may take a pause so many times as long
 WINDOW = 100  # rounds, after which a calmer level becomes the usual one
@@ -87,8 +88,8 @@ class Guard:
         self._recent_inputs = deque([0.0] * 5, maxlen=5)  # their fading peak, in the last rounds
         self._age = self._trusted = 0  # rounds since a pause began or ended, and at full trust
         self._played = 0  # rounds between the last two pauses
-        self._at_alarm = 0.0
-        self._is_slight = self._is_swell = False  # what may excuse the latest alarm
+        self._at_alarm = self._at_first_alarm = 0.0
+        self._is_excusable = self._is_slight = self._is_swell = False  # of the latest alarm
         self._blocks: list[float] = []  # the peak of the surprise in each block of this pause
         self._record, self._records = 0.0, 0  # the highest usual level, and how often it rose
 
@@ -130,11 +131,15 @@ class Guard:
         self.is_paused, self._at_alarm, self._blocks = True, self._surprise.now, []
         self._played, self._age, self._trusted = self._age, 0, 0
         self.alarms += 1
+        # Each excuse lets the next rise go higher. With no ceiling, a loop could diverge by steps.
+        self._at_first_alarm = self._at_first_alarm or self._at_alarm
+        has_escalated = self._at_alarm > ESCALATION * self._at_first_alarm
+        self._is_excusable = self._played > WINDOW / 2 and not has_escalated
         # Noise can raise one alarm by chance. But even a slight term can pump a loop that rings.
         self._is_slight = self.alarms == 1 and self._learnt.now < SLIGHT * self._at_alarm
         # The echo of a delay swings to and fro. A load that swells keeps its direction.
         is_one_sided = drift > ONE_SIDED * self._at_alarm
-        self._is_swell = not self.faults and is_one_sided and self._played > WINDOW / 2
+        self._is_swell = self._is_excusable and is_one_sided and not self.faults
         self._surprise.take_peak()
 
     def _end_block(self) -> None:
@@ -164,7 +169,7 @@ class Guard:
         """The learner is at fault if the surprise fell without it, or rose as soon as it played."""
         has_fallen = level < FALL * self._at_alarm
         # What went on rising without the learner, after a long calm with it, came from outside.
-        is_outside = self._blocks[0] > 1.5 * self._at_alarm and self._played > WINDOW / 2
+        is_outside = self._is_excusable and self._blocks[0] > 1.5 * self._at_alarm
         if is_prompt or (has_fallen and not (is_outside or self._is_slight or self._is_swell)):
             self.faults += 1
             self.trust = max(CUT * self.trust, LEAST_TRUST)

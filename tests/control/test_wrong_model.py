@@ -80,6 +80,12 @@ def test_a_slight_learnt_term_is_excused_only_once():
     assert trial.cost(FTRLController) < 4 * trial.cost(LQR)
 
 
+@pytest.mark.filterwarnings("ignore:the guard")
+def test_a_loop_that_overshoots_after_each_alarm_cannot_diverge_by_steps():
+    trial = next(islice(delayed_trials(2000, first_seed=30_000), 80, None))
+    assert trial.cost(FTRLController) < 10 * trial.cost(LQR)
+
+
 def test_errors_that_keep_their_direction_are_still_a_fault_if_the_learner_causes_them():
     w = np.sin(np.arange(1500) / 12) + np.random.default_rng(0).normal(0, 0.3, 1500)
     model, true, cost = Plant(0.9, 0.1), Plant(0.9, -0.03), QuadraticCost(R=0.1)
