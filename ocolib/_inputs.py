@@ -1,5 +1,6 @@
 """Converting and checking numbers and arrays, so that all errors read alike."""
 
+import inspect
 import math
 from collections import Counter
 from collections.abc import Sequence
@@ -11,6 +12,8 @@ from numpy.typing import ArrayLike, NDArray
 Array = NDArray[np.float64]
 FLOAT = np.dtype(float)
 SHORT = 16
+# `vdot` overflows with no warning, unlike `dot`. Its wrapper, for other libraries' arrays, is slow.
+quiet_dot = inspect.unwrap(np.vdot)
 
 
 class Undefined(ValueError):
@@ -175,7 +178,7 @@ def frozen(array: Array) -> Array:
 
 def norm(vector: Array) -> float:
     """The Euclidean norm, without overflow. Plain Python is faster on short vectors."""
-    if len(vector) > SHORT and 1e-280 < (square := np.vdot(vector, vector)) < math.inf:
+    if len(vector) > SHORT and 1e-280 < (square := quiet_dot(vector, vector)) < math.inf:
         return math.sqrt(square)
     return math.hypot(*vector.tolist())
 
@@ -188,4 +191,4 @@ def row_norms(rows: Array) -> Array:
 
 
 def is_finite(array: Array) -> bool:
-    return math.isfinite(np.vdot(array, array)) or bool(np.isfinite(array).all())
+    return math.isfinite(quiet_dot(array, array)) or bool(np.isfinite(array).all())

@@ -6,13 +6,7 @@ from typing import Any
 import numpy as np
 
 from .._clarabel import cp
-from .._inputs import (
-    Array,
-    as_count,
-    as_real,
-    norm,
-    row_norms,
-)
+from .._inputs import Array, as_count, as_real, norm, quiet_dot, row_norms
 from .base import Domain, require_ordinary_size
 
 
@@ -46,7 +40,7 @@ class Ball(Domain):
         return [cp.norm(x / self.radius, 2) <= 1]
 
     def _plainly_contains(self, x: Array) -> bool:
-        return float(np.vdot(x, x)) <= self.D * (2 + 2e-12)
+        return float(quiet_dot(x, x)) <= self.D * (2 + 2e-12)
 
     def projection(self, point: Array) -> Array:
         length = norm(point)

@@ -1,6 +1,7 @@
 """What every loss offers."""
 
 from abc import ABC, abstractmethod
+from functools import lru_cache
 from typing import Any
 
 from .._inputs import Array
@@ -47,8 +48,14 @@ class Loss(ABC):
         raise ValueError(f"play(…, memory=) needs a loss that has linearised; got {self!r:.80}")
 
 
+@lru_cache
+def _is_loss(kind: Any) -> bool:
+    """Cached, since every round asks, and an abstract class is slow to answer."""
+    return issubclass(kind, Loss)
+
+
 def as_loss(loss: Any) -> Loss:
-    if isinstance(loss, Loss):
+    if _is_loss(type(loss)):
         return loss
     kinds = "a LinearLoss, QuadraticLoss, ConvexLoss or FunctionLoss, which wraps a plain function"
     raise ValueError(f"loss must be {kinds}; got {loss!r:.80}")

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from .._inputs import FLOAT, Array, Undefined, as_array, as_real, norm
+from .._inputs import FLOAT, Array, Undefined, as_array, as_real, norm, quiet_dot
 
 Shape = tuple[int, ...]
 SLIPS = (ValueError, TypeError, IndexError, ArithmeticError)  # what a user's function may raise
@@ -22,6 +22,8 @@ SLOTS_HINT = (
 
 class PythonFunction:
     """`function` takes an array of this shape to its value and a subgradient. It is kept."""
+
+    __slots__ = ("_first_mark", "function", "name", "shape")  # a run keeps one for each round
 
     def __init__(self, function: Callable[[Array], Any], shape: Shape, name: str) -> None:
         self.function, self.shape, self.name = function, shape, name
@@ -63,7 +65,7 @@ class PythonFunction:
         if not (is_clean and gradient.shape in (self.shape, point.shape)):
             gradient = self._as_gradient(gradient)
         gradient = gradient.flatten()
-        if not math.isfinite(mark := np.vdot(gradient, _probe(gradient.size))):
+        if not math.isfinite(mark := quiet_dot(gradient, _probe(gradient.size))):
             as_array(gradient, f"the gradient of {self.name}")
         if self._first_mark is None:
             self._first_mark = mark

@@ -34,7 +34,8 @@ class Leader:
             weight = self._step.weight
             # While the adaptive weight is 0, the first decision is still a leader.
             if self._rounds and weight and self._rounds % self._batch_size == 0:
-                self._confirm_losses()
+                if self._witnesses:
+                    self._confirm_losses()
                 self._decision = self._minimise(self._total, self._batch_size * weight)
             self._has_decided = True
         return self._decision

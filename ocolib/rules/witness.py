@@ -26,12 +26,14 @@ class Witness:
     A lambda made in a loop, or a buffer that is filled again, makes an old loss read new data.
     """
 
+    @np.errstate(all="ignore")
     def __init__(self, idealised: Objective, points: list[Array], t: int) -> None:
         self._t = t
         self._answers = [
             (term, x, _value(term, x)) for term in python_terms(idealised) for x in points
         ]
 
+    @np.errstate(all="ignore")
     def confirm(self) -> None:
         """Ask again, and raise a ValueError if an answer differs."""
         for term, x, then in self._answers:
@@ -44,8 +46,9 @@ class Witness:
 
 def far_points(played: Array, domain: Domain, t: int) -> list[Array]:
     """Points near two opposite ends of the domain, since a loss may be flat where it was played."""
-    direction = np.cos(t * np.arange(1.0, domain.dim + 1))  # a new one in each round
-    return [played + 0.99 * (domain.minimise_linear(s * direction) - played) for s in (1, -1)]
+    direction = np.cos(np.arange(t, t * (domain.dim + 1), t, dtype=float))  # new in each round
+    ends = np.array([domain.minimise_linear(direction), domain.minimise_linear(-direction)])
+    return list(played + 0.99 * (ends - played))
 
 
 def python_terms(objective: Objective) -> list[Term]:
@@ -55,7 +58,6 @@ def python_terms(objective: Objective) -> list[Term]:
 
 def _value(term: Term, x: Array) -> float:
     try:
-        with np.errstate(all="ignore"):
-            return term.value(x)
+        return term.value(x)
     except Undefined:
         return math.inf
