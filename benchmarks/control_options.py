@@ -50,13 +50,13 @@ def limits_row(
         most = limit(abs(simulate(control.LQR(plant, cost), w).inputs).max())
         if math.isfinite(lqr := clipped_cost(control.LQR(plant, cost), w, most)):
             told = control.FTRLController(plant, cost, input_limits=(-most, most))
-            both = control.FTRLController(plant, cost, guard=False), told
-            ratios.append([clipped_cost(one, w, most) / lqr for one in both])
+            untold = (control.FTRLController(plant, cost, guard=on) for on in (False, True))
+            ratios.append([clipped_cost(one, w, most) / lqr for one in (*untold, told)])
     if not ratios:
         return f"{0:9}"
-    untold, costs = np.transpose(ratios)
-    held = "".join(f"{np.isfinite(one).sum():9}" for one in (untold, costs))
-    return f"{len(costs):9}{held}{costs.mean():9.3f}{costs.max():9.3f}"
+    _, clipped, costs = columns = np.transpose(ratios)
+    held = "".join(f"{number:9}" for number in np.isfinite(columns).sum(axis=1))
+    return f"{len(costs):9}{held}{clipped.mean():9.3f}{costs.mean():9.3f}{costs.max():9.3f}"
 
 
 def step_row(plant: control.Plant) -> str:
@@ -145,7 +145,7 @@ def time_row(plant: control.Plant) -> str:
 
 
 def main() -> None:
-    header = "      LQR  clipped   limits     cost    worst"
+    header = "      LQR no guard  clipped   limits  clipped   limits    worst"
     title = "Control: seeds on which each holds the plant, then the cost over clipped LQR's"
     plant, cost = fast_pole()
     report(

@@ -65,7 +65,7 @@ def measuring(plant: control.Plant, *states: int) -> control.Plant:
 
 
 def fast_pole() -> tuple[control.Plant, control.QuadraticCost]:
-    """A cart and pole sampled at 50 Hz, which the default controller drops if merely clipped."""
+    """A cart and pole sampled at 50 Hz and its cost. The limits' defaults were tuned on it."""
     F = [
         [1, 0.019964, 0.000534, 0.000004],
         [0, 0.996369, 0.053468, 0.000534],
