@@ -55,7 +55,7 @@ def _is_loss(kind: Any) -> bool:
 
 
 def as_loss(loss: Any) -> Loss:
-    if _is_loss(type(loss)):
+    if _is_loss(loss.__class__):
         return loss
     kinds = "a LinearLoss, QuadraticLoss, ConvexLoss or FunctionLoss, which wraps a plain function"
     raise ValueError(f"loss must be {kinds}; got {loss!r:.80}")
