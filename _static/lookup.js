@@ -104,6 +104,9 @@ document.addEventListener("DOMContentLoaded", () => {
 
   const searchText = Search._performSearch;
   Search._performSearch = (query, ...terms) => {
+    // Sphinx looks words up in plain objects, where "constructor" would find a function.
+    const bare = { __proto__: null, hasOwnProperty: Object.prototype.hasOwnProperty };
+    for (const table of [Search._index.terms, Search._index.titleterms]) Object.setPrototypeOf(table, bare);
     const first = query.trim() ? lookUp(query.trim()) : [];
     const results = first.map(({ page, title, anchor, text }) => [page, excerpt(title), anchor && `#${anchor}`, excerpt(text), 1000, ""]);
     const isNew = ([page, , anchor]) => !anchor || !results.some((result) => result[0] === page && result[2] === anchor);

@@ -102,3 +102,9 @@ def test_a_query_stays_text_and_punctuation_alone_finds_nothing(visit):
     page = search(visit, "<img src=x> lemma")
     assert page.locator("#search-results img").count() == 0
     assert [page.evaluate(FIRST, query) for query in ("(", "$")] == [None, None]
+
+
+def test_a_word_that_javascript_objects_inherit_is_searched_like_any_other(visit):
+    page = search(visit, "capacity -constructor")
+    expect(page.locator("#search-results li > a").first).to_be_visible()
+    assert page.evaluate("Search._performSearch(...Search._parseQuery('constructor'))") is not None
