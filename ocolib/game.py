@@ -71,9 +71,9 @@ def play(
                 value, function = current.suffered(), current._for_the_record()
                 if not math.isfinite(value):
                     raise ValueError("loss must be finite, but it overflows on this history")
-                if is_witnessed and python_terms(function):
+                if is_witnessed and python_terms(seen := current.idealised()):
                     t = len(suffered) + 1
-                    witnesses.append(Witness(function, far_points(x, referee.domain, t), t))
+                    witnesses.append(Witness(seen, far_points(x, referee.domain, t), t))
                 if relay:
                     is_true = memory is None
                     relay.loss = loss if is_true else loss.linearised(timeline, learner.memory)
@@ -86,7 +86,7 @@ def play(
     if not suffered:
         raise ValueError("losses is empty: a game needs at least one round")
     decisions = frozen(np.frombuffer(played).reshape(-1, dim))
-    record = decisions, frozen(np.asarray(suffered)), Objectives(idealised)
+    record = decisions, frozen(np.asarray(suffered)), Objectives(idealised, dim)
     return Run(*record, referee.domain, referee.memory, referee.rests_at, tuple(witnesses))
 
 

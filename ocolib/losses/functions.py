@@ -1,7 +1,6 @@
 """Losses given as a user's function."""
 
 from collections.abc import Callable
-from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -33,20 +32,15 @@ class FunctionRound(HistoryRound):
         return self._value
 
     def idealised(self) -> Objective:
-        return Objective(_zeros(self._timeline.dim), None, 0.0, (Term(self._function, self._lift),))
+        return Objective(frozen(np.zeros(self._timeline.dim)), terms=(self._for_the_record(),))
 
-    _for_the_record = idealised  # each call makes a new one, and its array is read-only
+    def _for_the_record(self) -> Term:
+        return Term(self._function, self._lift)
 
     def history_gradient(self) -> Array:
         if self._gradient is None:
             self._value, self._gradient = self._function.tangent(self._timeline.history(self.shape))
         return frozen(self._gradient)
-
-
-@lru_cache(maxsize=1)
-def _zeros(dim: int) -> Array:
-    """One vector for all the rounds of a run to share."""
-    return frozen(np.zeros(dim))
 
 
 class ConvexLoss(HistoryLoss):

@@ -1,6 +1,7 @@
 """Convex functions of one decision: the idealised losses f̃_t, and their sums."""
 
 from collections.abc import Iterable, Sequence
+from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -144,13 +145,22 @@ class Objective:
 
 
 class Objectives(Sequence[Objective]):
-    """One game's objectives. It hands them out read-only."""
+    """One game's objectives. It hands them out read-only.
 
-    def __init__(self, objectives: Iterable[Objective]) -> None:
-        self._all = tuple(objectives)
+    One that is a single term may be given as that, which is less to make and keep in each round.
+    """
+
+    def __init__(self, objectives: Iterable[Objective | Term], dim: int) -> None:
+        self._given, self._zeros = tuple(objectives), frozen(np.zeros(dim))
+
+    @cached_property
+    def _all(self) -> list[Objective]:
+        return [
+            Objective(self._zeros, terms=(f,)) if isinstance(f, Term) else f for f in self._given
+        ]
 
     def __len__(self) -> int:
-        return len(self._all)
+        return len(self._given)
 
     def __getitem__(self, index: Any) -> Any:
         if isinstance(index, slice):
@@ -161,7 +171,7 @@ class Objectives(Sequence[Objective]):
         # The terms are gathered apart, since adding tuples one by one takes quadratic time.
         smooth = (f.without_terms() if f.terms else f for f in self._all)
         terms = tuple(term for f in self._all for term in f.terms)
-        return sum(smooth, Objective(np.zeros(self._all[0].dim), terms=terms))
+        return sum(smooth, Objective(self._zeros, terms=terms))
 
     def values(self, x: Array) -> Array:
         """Each one's value at a vector that is already checked."""

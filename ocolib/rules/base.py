@@ -6,7 +6,7 @@ from typing import Protocol, runtime_checkable
 from numpy.typing import ArrayLike
 
 from .._inputs import Array
-from ..objectives.objective import Objective
+from ..objectives.objective import Objective, Term
 
 NOT_FINITE = "loss must be finite, but it overflows or is undefined here"
 
@@ -40,7 +40,7 @@ class Round(ABC):
         """
         raise _not_revealed("the whole function")
 
-    def _for_the_record(self) -> Objective:
+    def _for_the_record(self) -> Objective | Term:
         """f̃_t, where nothing that a rule does can change it."""
         return self.idealised().read_only()
 

@@ -1,8 +1,8 @@
 """Noticing that a user's function has changed since it was observed."""
 
 import math
-from collections.abc import Iterator
-from itertools import chain, cycle
+from collections.abc import Iterable, Iterator
+from itertools import chain, repeat
 
 import numpy as np
 
@@ -13,11 +13,20 @@ from ..objectives.python_function import PythonFunction
 
 
 def witnessed_rounds() -> Iterator[bool]:
-    """Whether to witness each round in turn: the first 16, and then one in 61.
+    """Whether to witness each round in turn: the first 16, and then ever fewer.
 
-    Data that change do so all through a game, so these are enough to see it.
+    Data that change do so for much of a game. This sees any stretch that is a third of the rounds
+    before it, and costs a long game next to nothing.
     """
-    return chain([True] * 16, cycle([False] * 60 + [True]))
+
+    def stretches() -> Iterator[Iterable[bool]]:
+        yield repeat(True, t := 16)
+        while True:
+            gap = t // 3
+            yield chain(repeat(False, gap - 1), [True])
+            t += gap
+
+    return chain.from_iterable(stretches())
 
 
 class Witness:
