@@ -89,8 +89,8 @@ def constant_input_run(
     >>> constant_input_run(0, horizon=5, recipe=1).decisions.ravel().tolist()[2:]
     [-0.5, -1.0, -1.0]
     """
-    eta = step_size(F, horizon, memory_length, recipe)
     F, horizon, memory_length = _checked(F, horizon, memory_length)
+    eta = _step_size(F, horizon, memory_length, recipe)
     work = ((memory_length or 0) + len(F)) * F.size
     if work > MAX_ROUND or horizon * work > MAX_GAME:
         raise ValueError(
@@ -133,7 +133,10 @@ def step_size(
     >>> step_size(0.5, horizon=50, memory_length=1)
     0.1
     """
-    F, horizon, m = _checked(F, horizon, memory_length)
+    return _step_size(*_checked(F, horizon, memory_length), recipe)
+
+
+def _step_size(F: Array, horizon: int, m: int | None, recipe: str | float) -> float | None:
     if not isinstance(recipe, str):
         return as_real(recipe, "recipe", above=0)
     if recipe == "adaptive":

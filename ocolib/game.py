@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 
 from ._inputs import as_instance, frozen, in_round
 from ._progress import with_progress
-from .learners.base import Learner, RuleLearner
+from .learners.base import Learner, RuleLearner, begin
 from .losses.base import Loss, as_loss
 from .memory import Memory, as_memory
 from .objectives.objective import Objectives
@@ -59,24 +59,32 @@ def play(
     if getattr(learner, "rounds", 0):
         raise ValueError("learner has already played, and a game starts in round 1: make another")
     as_instance(losses, "losses", Iterable, "an iterable of losses, one for each round")
-    referee, relay = _referee(learner, memory)
-    timeline, dim = referee.timeline, referee.domain.dim
+    truth = as_memory(learner.memory if memory is None else memory)
+    referee, relay = _referee(learner, truth)
+    domain, timeline = referee.domain, referee.timeline
+    # A learner's own history is that of its model, so the true one is kept beside it.
+    if has_two_histories := memory is not None and relay is None:
+        timeline = begin(truth, domain, referee.rests_at)
     played, suffered, idealised, witnesses = bytearray(), array("d"), [], []
     for loss, is_witnessed in zip(with_progress(losses, progress), witnessed_rounds()):
         with referee.guard:
             try:
                 x = referee.committed()
+                if has_two_histories:
+                    timeline.push(x)
                 current = as_loss(loss).reveal(timeline)
                 # The score is taken before the learner sees the round.
                 value, function = current.suffered(), current._for_the_record()
                 if not math.isfinite(value):
                     raise ValueError("loss must be finite, but it overflows on this history")
-                if is_witnessed and python_terms(seen := current.idealised()):
+                if is_witnessed and python_terms(whole := current.idealised()):
                     t = len(suffered) + 1
-                    witnesses.append(Witness(seen, far_points(x, referee.domain, t), t))
+                    witnesses.append(Witness(whole, far_points(x, domain, t), t))
+                seen = loss if memory is None else loss.linearised(timeline, learner.memory)
                 if relay:
-                    is_true = memory is None
-                    relay.loss = loss if is_true else loss.linearised(timeline, learner.memory)
+                    relay.loss = seen
+                elif has_two_histories:
+                    current = as_loss(seen).reveal(referee.timeline)
                 referee.learn(current)
             except ValueError as error:
                 raise in_round(len(suffered) + 1, error) from error
@@ -85,9 +93,9 @@ def play(
         idealised.append(function)
     if not suffered:
         raise ValueError("losses is empty: a game needs at least one round")
-    decisions = frozen(np.frombuffer(played).reshape(-1, dim))
-    record = decisions, frozen(np.asarray(suffered)), Objectives(idealised, dim)
-    return Run(*record, referee.domain, referee.memory, referee.rests_at, tuple(witnesses))
+    decisions = frozen(np.frombuffer(played).reshape(-1, domain.dim))
+    record = decisions, frozen(np.asarray(suffered)), Objectives(idealised, domain.dim)
+    return Run(*record, domain, truth, referee.rests_at, tuple(witnesses))
 
 
 class _Relay:
@@ -105,17 +113,17 @@ class _Relay:
         self._learner.observe(self.loss)
 
 
-def _referee(learner: Learner, memory: Memory | None) -> tuple[RuleLearner, _Relay | None]:
-    """The `RuleLearner` that checks the decisions and keeps the true history.
+def _referee(learner: Learner, truth: Memory) -> tuple[RuleLearner, _Relay | None]:
+    """The `RuleLearner` that checks the decisions.
 
-    Where that is the learner itself, each loss is evaluated once for both.
+    That is the learner itself, unless it has a `decide` or an `observe` of its own. So a decision
+    is checked only once, and one evaluation of a loss serves both the score and the rule.
     """
     is_plain = all(
         getattr(getattr(learner, name), "__func__", None) is getattr(RuleLearner, name)
         for name in ("decide", "observe")
     )
-    if memory is None and is_plain and isinstance(learner, RuleLearner):
+    if is_plain and isinstance(learner, RuleLearner):
         return learner, None
-    truth, relay = learner.memory if memory is None else as_memory(memory), _Relay(learner)
-    start = getattr(learner, "rests_at", None)
+    relay, start = _Relay(learner), getattr(learner, "rests_at", None)
     return RuleLearner(truth, learner.domain, relay, start=start), relay

@@ -68,7 +68,7 @@ class CopiesMap:
     """x ↦ (c_0 x, c_1 x, …) + offset, end to end. It holds nothing of size dim × dim."""
 
     def __init__(self, factors: Array, offset: Array | None = None) -> None:
-        self.factors, self.offset = factors, offset
+        self.factors, self.offset, self._by_slot = factors, offset, (len(factors), -1)
 
     def apply(self, x: Any) -> Any:
         if isinstance(x, np.ndarray):
@@ -78,7 +78,7 @@ class CopiesMap:
         return image if self.offset is None else image + self.offset
 
     def pull(self, gradient: Array) -> Array:
-        return self.factors.dot(gradient.reshape(*gradient.shape[:-1], len(self.factors), -1))
+        return self.factors.dot(gradient.reshape(gradient.shape[:-1] + self._by_slot))
 
     def pull_curvature(self, hessian: Array) -> Array:
         slots = len(self.factors)

@@ -167,7 +167,16 @@ class Objectives(Sequence[Objective]):
             return tuple(self[t] for t in range(len(self))[index])
         return self._all[index].read_only()
 
+    @cached_property
+    def _coefficients(self) -> tuple[Array, Array] | None:
+        """If all are linear, their gradients as rows and their constants, to work on at once."""
+        if not all(f.is_linear for f in self._all):
+            return None
+        return np.array([f.gradient for f in self._all]), np.array([f.constant for f in self._all])
+
     def total(self) -> Objective:
+        if linear := self._coefficients:
+            return Objective(linear[0].sum(axis=0), None, float(linear[1].sum()))
         # The terms are gathered apart, since adding tuples one by one takes quadratic time.
         smooth = (f.without_terms() if f.terms else f for f in self._all)
         terms = tuple(term for f in self._all for term in f.terms)
@@ -175,4 +184,6 @@ class Objectives(Sequence[Objective]):
 
     def values(self, x: Array) -> Array:
         """Each one's value at a vector that is already checked."""
+        if linear := self._coefficients:
+            return linear[0].dot(x) + linear[1]
         return np.array([f.value(x) for f in self._all])
