@@ -54,9 +54,12 @@ def probe(search: Search, best: Array) -> None:
     if not found:
         return
     x, values, gradients, sizes = map(np.array, zip(*found))
-    steps, size = x - x[:, None], sizes + sizes[:, None]  # entry (i, j) is from x_i to x_j
-    excess = np.vecdot(steps, gradients[:, None]) - (values - values[:, None])
-    excess -= 1e-5 * np.vecdot(abs(steps), abs(gradients[:, None])) + 1e-12 * (size + sizes[0])
+    # Entry (i, j) is how far the tangent at x_i passes above the value at x_j.
+    rises, size = gradients @ (x - best).T, sizes + sizes[:, None]
+    excess = rises - rises.diagonal()[:, None] - (values - values[:, None])
+    excess -= 1e-12 * (size + sizes[0])
+    for i, j in np.argwhere(excess > 0):  # a gradient may be a little inexact
+        excess[i, j] -= 1e-5 * abs(gradients[i]).dot(abs(x[j] - x[i]))
     # A function may compute in single precision, but no rounding excuses 1e-3 of its range.
     if (excess > np.minimum(1e-6 * size, 1e-3 * np.ptp(values))).any():
         raise ValueError(NOT_CONVEX)

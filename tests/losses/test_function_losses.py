@@ -127,7 +127,8 @@ def test_a_round_calls_the_function_once_and_the_learner_keeps_nothing(step):
     loss = oco.FunctionLoss(lambda h: calls.append(1) or square(h))
     learner = oco.LinearisedFTRL(oco.FiniteMemory(3), oco.Ball(2), step)
     oco.play(learner, [loss] * 300)
-    assert 300 < len(calls) <= 350  # the rest find the first scale, and witness the data
+    # 26 of the rounds are witnessed at two points, and a bisection finds the first scale.
+    assert len(calls) == 300 + 2 * 26 + (0 if step else 8)
     calls.clear()
     size = len(pickle.dumps(learner))
     for _ in range(1000):

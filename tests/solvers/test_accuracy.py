@@ -223,3 +223,15 @@ def test_a_high_dimension_takes_little_memory(game):
         assert tracemalloc.get_traced_memory()[1] < 50e6
     finally:
         tracemalloc.stop()
+
+
+def test_probing_convexity_keeps_a_vector_for_each_point_and_not_for_each_pair():
+    dim = 10_000
+    loss = oco.FunctionLoss(lambda h: (((h - 1) ** 2).sum(), 2 * (h - 1)))
+    run = oco.play(oco.LinearisedFTRL(oco.FiniteMemory(1), oco.Ball(dim), 0.1), [loss] * 2)
+    tracemalloc.start()
+    try:
+        assert run.best_decision == pytest.approx(np.full(dim, dim**-0.5), rel=1e-3)
+        assert tracemalloc.get_traced_memory()[1] < 500 * 8 * dim
+    finally:
+        tracemalloc.stop()
