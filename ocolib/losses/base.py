@@ -5,6 +5,7 @@ from functools import lru_cache
 from typing import Any
 
 from .._inputs import Array
+from ..maps import Map
 from ..memory import Memory, Timeline
 from ..objectives.python_function import Shape
 from ..rules.base import Round
@@ -64,8 +65,9 @@ def as_loss(loss: Any) -> Loss:
 class HistoryRound(Round):
     """A round whose loss reads the part of the history that has this shape."""
 
-    def __init__(self, timeline: Timeline, shape: Shape) -> None:
-        self._timeline, self.shape, self._lift = timeline, shape, timeline.lift(shape)
+    shape: Shape
+    _timeline: Timeline
+    _lift: Map  # the timeline's, for that shape
 
     @abstractmethod
     def history_gradient(self) -> Array:

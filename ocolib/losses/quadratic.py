@@ -100,7 +100,10 @@ class QuadraticLoss(HistoryLoss):
 
 
 class _Expanded(Objective):
-    """A quadratic of the history. Each round evaluates it, so it uses Horner's shorter form."""
+    """A quadratic of the history. It is evaluated by Horner's rule.
+
+    The order matters: through an adaptive step and a solver, one rounding moves a decision by 1e-6.
+    """
 
     def value(self, x: Array) -> float:
         assert self.hessian is not None

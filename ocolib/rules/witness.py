@@ -55,7 +55,7 @@ class Witness:
 
 def far_points(played: Array, domain: Domain, t: int) -> list[Array]:
     """Points near two opposite ends of the domain, since a loss may be flat where it was played."""
-    direction = np.cos(np.arange(t, t * (domain.dim + 1), t, dtype=float))  # new in each round
+    direction = np.cos(t * np.arange(1.0, domain.dim + 1))  # a new one in each round
     ends = np.array([domain.minimise_linear(direction), domain.minimise_linear(-direction)])
     return list(played + 0.99 * (ends - played))
 
